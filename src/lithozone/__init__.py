@@ -1,0 +1,5 @@
+"""Pick formation tops and classify lithofacies from the wells you have interpreted."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""The ``convert`` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The ``facies`` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The ``logs`` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The ``tops`` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The ``volume`` command."""
+
+import typer
+
+app = typer.Typer()

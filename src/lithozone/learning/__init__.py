@@ -1,0 +1,1 @@
+"""What the methods share: splits, neighbours, networks, settings and model files."""

@@ -1,0 +1,62 @@
+"""The training loop that every network shares."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+# A GPU is never needed, so never claim most of one; this must precede the import.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+import jax
+import optax
+
+from lithozone.model import Array
+
+Weights = dict[str, Array]
+
+
+class Trainer:
+    """Adam on one loss, compiled once and reusable for any number of networks of the same shape.
+
+    ``loss(weights, batch)`` returns the loss and a dict of weights to overwrite outright, such as
+    batch normalisation's running statistics. Keep batches to a few shapes: each is compiled.
+    """
+
+    def __init__(self, loss: Callable[[Any, Any], tuple[Any, dict[str, Any]]], weight_decay: float = 0.0) -> None:
+        self._optimiser = optax.adamw(1.0, weight_decay=weight_decay)
+
+        def step(state: Any, batch: Any, rate: float) -> tuple[Any, Any]:
+            weights, moments = state
+            (value, overwritten), gradient = jax.value_and_grad(loss, has_aux=True)(weights, batch)
+            change, moments = self._optimiser.update(gradient, moments, weights)
+            moved = {name: weight + rate * change[name] for name, weight in weights.items()}
+            return ({**moved, **overwritten}, moments), value
+
+        self._step = jax.jit(step)
+
+    def start(self, weights: Weights) -> Any:
+        """Return the state that ``advance`` carries forward."""
+        return weights, jax.jit(self._optimiser.init)(weights)
+
+    def advance(self, state: Any, batches: Iterable[Any], rates: Iterable[float]) -> tuple[Any, float]:
+        """Take one step per batch, each at its learning rate. Return the new state and the mean loss."""
+        losses = []
+        for batch, rate in zip(batches, rates, strict=False):
+            state, value = self._step(state, batch, float(rate))
+            losses.append(value)
+            if len(losses) > 1:  # prepare one batch ahead, but let progress reports keep pace with the work
+                losses[-2].block_until_ready()
+        return state, float(np.mean(losses))
+
+    @staticmethod
+    def weights(state: Any) -> Weights:
+        """Return a state's weights as plain arrays."""
+        return {name: np.asarray(weight) for name, weight in state[0].items()}
+
+
+def one_cycle(peak: float, steps: int) -> Array:
+    """Return learning rates that rise to ``peak`` over the first tenth of the steps and fall away as a cosine."""
+    done = (np.arange(steps) + 1) / steps
+    return np.asarray(peak * np.minimum(done / 0.1, 0.01 + 0.99 * np.cos(np.pi / 2 * done) ** 2))

@@ -1,0 +1,143 @@
+"""A field: wells, and what has been interpreted in them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .findings import Finding, InputError
+from .stratigraphy import Stratigraphy
+from .units import METRES, DepthUnit
+from .well import Well
+
+#: Columns of ``Field.tops``, with the value of each where a table does not give it.
+#: ``status`` is given or absent (``md`` is then NaN). ``type`` is horizon, contact, fault or other.
+#: ``origin`` is person, accepted (our pick, approved in review) or predicted (our export, read back).
+TOPS_COLUMNS: dict[str, Any] = {
+    "well": "",
+    "top": "",
+    "md": float("nan"),
+    "status": "given",
+    "type": "horizon",
+    "interpreter": "",
+    "origin": "person",
+}
+
+#: Columns of ``Field.facies``. ``source`` is core, log, or empty where the table does not say.
+FACIES_COLUMNS: dict[str, Any] = {
+    "well": "",
+    "top": float("nan"),
+    "base": float("nan"),
+    "facies": "",
+    "source": "",
+    "core_run": "",
+}
+
+
+def tops_table(rows: Any = None) -> pd.DataFrame:
+    """Return rows (anything ``DataFrame`` takes, depths in metres) with exactly the columns of ``Field.tops``."""
+    return _completed(rows, TOPS_COLUMNS)
+
+
+def facies_table(rows: Any = None) -> pd.DataFrame:
+    """Return rows (anything ``DataFrame`` takes, depths in metres) with exactly the columns of ``Field.facies``."""
+    return _completed(rows, FACIES_COLUMNS)
+
+
+def _completed(rows: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
+    table = pd.DataFrame(rows).reindex(columns=list(columns)).reset_index(drop=True)
+    return table.astype({name: type(default) for name, default in columns.items()}).fillna(dict(columns))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Field:
+    """Wells with their interpreted tops and facies. Depths are metres; results use the user's units.
+
+    Attributes
+    ----------
+    wells
+        Every known well by the user's name for it, including those with no log.
+    tops, facies
+        Tables with ``TOPS_COLUMNS`` and ``FACIES_COLUMNS``.
+    tops_unit, facies_unit
+        The depth unit that results of each kind are given in.
+    settings
+        The contents of ``lithozone.toml``.
+    root, files
+        The field's folder, and every file that was read; no output may replace one of them.
+    """
+
+    wells: Mapping[str, Well]
+    tops: pd.DataFrame = field(default_factory=tops_table)
+    facies: pd.DataFrame = field(default_factory=facies_table)
+    findings: tuple[Finding, ...] = ()
+    tops_unit: DepthUnit = "m"
+    facies_unit: DepthUnit = "m"
+    name: str = "field"
+    synthetic: bool = False
+    crs: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    root: Path | None = None
+    files: tuple[Path, ...] = ()
+
+    @cached_property
+    def horizons(self) -> pd.DataFrame:
+        """The tops that count as known: no contacts or faults, and none of our own unreviewed picks."""
+        return self.tops[(self.tops["type"] == "horizon") & (self.tops["origin"] != "predicted")]
+
+    @cached_property
+    def stratigraphy(self) -> Stratigraphy:
+        return Stratigraphy.from_picks(self.horizons, self.settings.get("zone_order", ()))
+
+    def select(self, names: Iterable[str] | None = None) -> list[Well]:
+        """Return the named wells, or all of them."""
+        if names is None:
+            return list(self.wells.values())
+        wanted = [names] if isinstance(names, str) else list(dict.fromkeys(names))
+        for name in wanted:
+            if name not in self.wells:
+                near = get_close_matches(name, list(self.wells), n=3, cutoff=0.5)
+                remedy = f"did you mean {' or '.join(near)}?" if near else "`lithozone check` lists the wells"
+                raise InputError(f"there is no well {name!r} in {self.name}; {remedy}")
+        return [self.wells[name] for name in wanted]
+
+    def without_answers(self, names: Iterable[str]) -> "Field":
+        """Return the field with the named wells' tops and facies taken away, and their logs left."""
+        blind = list(names)
+        tops, facies = (table[~table["well"].isin(blind)] for table in (self.tops, self.facies))
+        return replace(self, tops=tops, facies=facies)
+
+    def with_picks(self, picks: pd.DataFrame) -> "Field":
+        """Return the field with a picker's results added to its tops, so that they can serve as zones."""
+        new = picks[picks["status"] == "picked"]
+        added = tops_table(new.assign(md=new["md"] * new["unit"].map(METRES), status="given", origin="accepted"))
+        return replace(self, tops=pd.concat([self.tops[self.tops["origin"] != "predicted"], added], ignore_index=True))
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return one row per well: its head, logged interval, curves and number of tops."""
+        picked = self.horizons.dropna(subset="md")["well"].value_counts().to_dict()
+        scale = METRES[self.tops_unit]
+        return pd.DataFrame(
+            {
+                "well": well.name,
+                "easting": well.easting,
+                "northing": well.northing,
+                "kb": None if well.kb is None else well.kb / scale,
+                "log_top": well.md[0] / scale if len(well.md) else None,
+                "log_base": well.md[-1] / scale if len(well.md) else None,
+                "unit": self.tops_unit,
+                "curves": " ".join(well.curves),
+                "tops": picked.get(well.name, 0),
+            }
+            for well in self.wells.values()
+        )
+
+    def __repr__(self) -> str:
+        return f"Field({self.name!r}, {len(self.wells)} wells, {len(self.tops)} tops, {len(self.facies)} facies beds)"
+
+    def _repr_html_(self) -> str:
+        return str(self.to_frame().to_html(max_rows=20, index=False, na_rep="", float_format="{:.1f}".format))

@@ -1,0 +1,87 @@
+"""The order of tops, as the picks show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .findings import Finding
+from .units import Array
+
+
+@dataclass(frozen=True)
+class Stratigraphy:
+    """Tops from shallowest to deepest, and the wells that disagree with that order."""
+
+    order: tuple[str, ...]
+    findings: tuple[Finding, ...] = ()
+
+    @classmethod
+    def from_picks(cls, picks: pd.DataFrame, stated: Sequence[str] = ()) -> "Stratigraphy":
+        """Infer the order that most wells agree with from ``well``, ``top`` and ``md``.
+
+        Tops named in ``stated`` keep that order among themselves, whatever the picks say.
+        """
+        placed = picks.dropna(subset="md")
+        if placed.empty:
+            return cls(())
+        names = list(placed["top"].unique())
+        depths = placed.groupby(["well", "top"], sort=False)["md"].min().unstack()[names]
+        order = [names[top] for top in _best_order(depths.to_numpy())]
+        fixed = iter(name for name in dict.fromkeys(stated) if name in names)
+        order = [next(fixed) if name in stated else name for name in order]
+        return cls(tuple(order), (*_repeats(placed), *_contradictions(depths[order])))
+
+
+def in_order(depths: Array) -> Array:
+    """Mark the largest set of picks that deepen in the order listed. NaN is never marked."""
+    picked = np.flatnonzero(np.isfinite(depths))
+    best = list(picked)
+    if (np.diff(depths[picked]) < 0).any():
+        chains: list[list[int]] = []
+        for top in picked:
+            fitting = [chain for chain in chains if depths[chain[-1]] <= depths[top]]
+            chains.append([*max(fitting, key=len, default=[]), top])
+        best = max(chains, key=len)
+    return np.isin(np.arange(len(depths)), best)
+
+
+def _best_order(depths: Array) -> list[int]:
+    count = depths.shape[1]
+    above = np.array([(depths[:, [top]] < depths).sum(axis=0) for top in range(count)])
+    # Start from depth = well + top, which also places tops that never occur together.
+    level = np.zeros(count)
+    for _ in range(30):
+        level = np.nanmean(depths - np.nanmean(depths - level, axis=1, keepdims=True), axis=0)
+    order = list(np.argsort(level.round(6), kind="stable"))
+    moved = True
+    while moved:  # each move lowers the number of contradicted pairs of picks, so this ends
+        moved = False
+        for top in range(count):
+            others = [other for other in order if other != top]
+            cost = np.append(0, np.cumsum(above[top, others] - above[others, top]))
+            now = order.index(top)
+            if cost.min() < cost[now]:
+                slots = np.flatnonzero(cost == cost.min())
+                others.insert(int(slots[np.abs(slots - now).argmin()]), top)
+                order, moved = others, True
+    return order
+
+
+def _repeats(placed: pd.DataFrame) -> list[Finding]:
+    distinct = placed.drop_duplicates(["well", "top", "md"])
+    repeated = distinct[distinct.duplicated(["well", "top"])].drop_duplicates(["well", "top"])
+    message = "{} is picked more than once, as across a fault; all are kept and the shallowest is learned from"
+    return [Finding("repeated top", message.format(row.top), "note", row.well) for row in repeated.itertuples()]
+
+
+def _contradictions(depths: pd.DataFrame) -> list[Finding]:
+    findings = []
+    for well, row in zip(depths.index, depths.to_numpy(), strict=True):
+        odd = np.isfinite(row) & ~in_order(row)
+        if odd.any():
+            names = ", ".join(depths.columns[odd])
+            message = f"{names}: out of the order that the other wells show; kept, but not learned from"
+            findings.append(Finding("tops out of order", message, well=well))
+    return findings

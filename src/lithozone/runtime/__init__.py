@@ -1,0 +1,1 @@
+"""How work runs: progress, findings and parallel maps."""

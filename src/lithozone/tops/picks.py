@@ -1,0 +1,83 @@
+"""The table of picks that every picker returns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from lithozone.model import METRES, Field, Well
+
+Status = Literal["given", "picked", "absent", "above_log", "below_log", "no_data"]
+
+#: One well's known tops: measured depth in metres, or None for a top marked absent.
+Known = Mapping[str, float | None]
+
+COLUMNS = (
+    *("well", "top", "md", "md_low", "md_high", "unit", "probability", "status"),
+    *("tvdss", "easting", "northing", "md_alternative", "alternative_probability", "origin", "notes"),
+)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One top in one well, in metres. ``md_alternative`` is a second likely depth, where there is one."""
+
+    well: str
+    top: str
+    status: Status
+    md: float = np.nan
+    md_low: float = np.nan
+    md_high: float = np.nan
+    probability: float = np.nan
+    md_alternative: float = np.nan
+    alternative_probability: float = np.nan
+    origin: str = "predicted"
+    notes: str = ""
+
+
+def known_tops(field: Field) -> dict[str, dict[str, float | None]]:
+    """Return each well's known tops. Of a repeated top, the shallowest pick is given."""
+    known: dict[str, dict[str, float | None]] = {}
+    rows = field.horizons.sort_values("md")
+    for well, top, md, status in zip(*(rows[name].tolist() for name in ("well", "top", "md", "status")), strict=True):
+        if status == "absent" or np.isfinite(md):
+            known.setdefault(well, {}).setdefault(top, None if status == "absent" else md)
+    return known
+
+
+def wells_to_pick(field: Field, order: Sequence[str], names: Iterable[str] | None) -> list[Well]:
+    """Return the named wells or, by default, every well that lacks any of the tops."""
+    known = known_tops(field)
+    return [well for well in field.select(names) if names is not None or set(order) - set(known.get(well.name, ()))]
+
+
+def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks: Iterable[Pick]) -> pd.DataFrame:
+    """Join new picks with everything the user gave in those wells, in the user's unit, by well and top."""
+    own = field.tops[field.tops["well"].isin([well.name for well in wells]) & (field.tops["origin"] != "predicted")]
+    given = [
+        Pick(row.well, row.top, "absent", probability=0.0, origin=row.origin)
+        if row.status == "absent"
+        else Pick(row.well, row.top, "given", row.md, row.md, row.md, 1.0, origin=row.origin)
+        for row in own.itertuples()
+        if row.status == "absent" or np.isfinite(row.md)
+    ]
+    taken = {(pick.well, pick.top) for pick in given}
+    by_well: dict[str, list[Pick]] = {well.name: [] for well in wells}
+    for pick in [*given, *(pick for pick in picks if (pick.well, pick.top) not in taken)]:
+        by_well[pick.well].append(pick)
+
+    rank = {top: number for number, top in enumerate(order)}
+    rows = []
+    for well in wells:
+        listed = sorted(by_well[well.name], key=lambda pick: rank.get(pick.top, len(rank)))
+        depths = np.array([pick.md for pick in listed])
+        places = np.where(np.isnan(depths)[:, None], np.nan, well.position(depths))
+        for pick, (easting, northing, tvdss) in zip(listed, places, strict=True):
+            notes = "; ".join(filter(None, [pick.notes, *well.doubts])) if pick.origin == "predicted" else ""
+            rows.append({**vars(pick), "easting": easting, "northing": northing, "tvdss": tvdss, "notes": notes})
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).assign(unit=field.tops_unit)
+    lengths = ["md", "md_low", "md_high", "tvdss", "md_alternative"]
+    table[lengths] = (table[lengths].astype(float) / METRES[field.tops_unit]).round(4)
+    return table.round({"probability": 3, "alternative_probability": 3, "easting": 2, "northing": 2})
