@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory benchmarks. Run them with ``python -m benchmarks``."""
