@@ -1,0 +1,211 @@
+"""Drawing a correlation panel with Matplotlib."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
+
+from lithozone.model import METRES
+
+from .colours import blend
+from .panel import Column, Hanging, Mark, Panel, check_datum, default_window, distances, hang
+from .style import INK, MUTED, RULE, new_figure, styled
+from .track_figure import Slot, draw_header, draw_track, header_height
+from .tracks import CurveTrack, round_step
+
+DEPTH_WIDTH, GAP, LEFT = 0.36, 0.42, 0.62  # inches
+FRAME, CONTACT = "#8d99a5", "#1d7fd1"
+_LINES = {"given": "-", "accepted": "-", "picked": (0, (3.0, 1.6)), "other": (0, (1.0, 1.4))}
+_KINDS = {
+    "given": "Interpreter's top",
+    "accepted": "Accepted pick",
+    "picked": "Picked top",
+    "other": "Contact or fault",
+}
+
+
+@dataclass(frozen=True)
+class _Placed:
+    column: Column
+    hanging: Hanging
+    left: float
+    right: float
+    slots: Sequence[Slot]
+
+
+@styled
+def draw_panel(
+    panel: Panel, datum: str = "md", window: tuple[float, float] | None = None, height: float = 6.5
+) -> Figure:
+    """Draw a panel.
+
+    Parameters
+    ----------
+    datum
+        ``md``, ``tvdss``, or the name of a top to flatten on.
+    window
+        Top and base of the view on that axis, in metres; by default round the tops, or else the logs.
+    height
+        In inches. The width follows from the number of tracks.
+    """
+    check_datum(panel, datum)
+    hung = hang(panel.columns, datum)
+    window = window or default_window(panel.columns, hung)
+    names = {mark.top for column in panel.columns for mark in column.marks}
+    margin = 0.2 + 0.062 * max((len(name) for name in names), default=0)
+    placed = _lay_out(panel.columns, hung, window, room=11 - LEFT - margin)
+    span = placed[-1].right
+    width = max(LEFT + span + margin, 4.0)
+    keys = _legend(panel)
+    per_row = max(1, int(width / (0.55 + 0.06 * max((len(name) for name in keys), default=0))))
+    foot = 0.12 + 0.2 * -(-len(keys) // per_row)
+    scales = 0.04 + max([0.3, *(header_height(track) for one in placed for track in one.column.tracks)])
+    body = height - foot - scales - 0.36
+
+    figure = new_figure(width, height)
+    figure.set_layout_engine("none")
+    axes = figure.add_axes((LEFT / width, foot / height, span / width, body / height))
+    head = figure.add_axes((LEFT / width, (foot + body) / height, span / width, (scales + 0.3) / height))
+    for one in placed:
+        _draw_well(axes, one, panel, window, body)
+        _draw_head(head, one, panel.unit, scales)
+    for (one, other), apart in zip(pairwise(placed), distances(panel.columns), strict=True):
+        _draw_between(axes, one, other, panel)
+        head.text((one.right + other.left) / 2, 0.06, apart, size=6.5, color=MUTED, ha="center")
+    _name_tops(axes, placed, panel, window, body)
+    _draw_axis(axes, datum, panel.unit, window)
+    axes.set(xlim=(0, span), ylim=window[::-1], xticks=[])
+    head.set(xlim=(0, span), ylim=(0, scales + 0.3))
+    head.set_axis_off()
+    if keys:
+        figure.legend(keys.values(), keys, loc="lower center", ncols=per_row, fontsize=7.5, borderaxespad=0.1)
+    return figure
+
+
+def _lay_out(
+    columns: Sequence[Column], hung: Sequence[Hanging], window: tuple[float, float], room: float
+) -> list[_Placed]:
+    fixed = len(columns) * (DEPTH_WIDTH + GAP) - GAP
+    inches = np.clip((room - fixed) / (sum(track.width for one in columns for track in one.tracks) or 1), 0.46, 1.25)
+    placed, left = [], 0.0
+    for column, hanging in zip(columns, hung, strict=True):
+        edges = left + DEPTH_WIDTH + np.cumsum([0, *(track.width * inches for track in column.tracks)])
+        slots = [Slot(start, end - start, hanging, window) for start, end in pairwise(edges)]
+        right = max(edges[-1], left + 0.8)
+        placed.append(_Placed(column, hanging, left, right, slots))
+        left = right + GAP
+    return placed
+
+
+def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, float], body: float) -> None:
+    for zone in one.column.zones:
+        top, base = one.hanging.at([zone.top, zone.base])
+        for right, paleness in ((one.right, 0.9), (one.left + DEPTH_WIDTH, 0.55)):
+            colour = blend(panel.colours[zone.name], "#ffffff", paleness)
+            axes.add_artist(Rectangle((one.left, top), right - one.left, base - top, color=colour, lw=0))
+    for slot, track in zip(one.slots, one.column.tracks, strict=True):
+        draw_track(axes, slot, track)
+    edges = [one.left, *(slot.left for slot in one.slots), one.right]
+    axes.vlines(edges, *window, color=FRAME, lw=0.5, zorder=4, clip_on=False)
+    axes.hlines(window[1], one.left, one.right, color=FRAME, lw=0.5, zorder=4, clip_on=False)
+
+    first, last = np.interp(window, one.hanging.level, one.hanging.md) / METRES[panel.unit]
+    step = round_step((window[1] - window[0]) / METRES[panel.unit], body * 2.2)
+    depths = np.arange(np.ceil(first / step), last / step)[:400] * step
+    above = window[0] - (window[1] - window[0]) * 0.07 / body
+    for depth, level in zip(depths, one.hanging.at(depths * METRES[panel.unit]), strict=True):
+        if min(level - above, 2 * (window[1] - level)) > (window[1] - window[0]) * 0.13 / body:
+            axes.text(one.left + DEPTH_WIDTH / 2, level, f"{depth:g}", size=6, ha="center", va="center", zorder=6)
+            above = level
+    for mark in one.column.marks:
+        _draw_mark(axes, one, mark, panel)
+
+
+def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
+    level, start = float(one.hanging.at(mark.md)), one.left + DEPTH_WIDTH
+    colour = _line_colour(mark, panel)
+    if any(other.top == mark.top and other.kind == "picked" for other in one.column.marks) and mark.kind != "picked":
+        colour = INK  # a blind well: the answer is drawn in ink beside our pick
+    if mark.high > mark.low:
+        low, high = one.hanging.at([mark.low, mark.high])
+        box = Rectangle((start, low), one.right - start, high - low, color=panel.colours[mark.top], lw=0)
+        axes.add_artist(box).set(alpha=0.3, zorder=4)
+    if mark.posterior is not None:
+        md, share = mark.posterior
+        axes.fill_betweenx(one.hanging.at(md), one.right, one.right - 0.25 * share, color=colour, lw=0, zorder=5)
+    axes.plot([start, one.right], [level] * 2, color=colour, lw=1.1, ls=_LINES[mark.kind], zorder=5)
+
+
+def _draw_head(head: Axes, one: _Placed, unit: str, scales: float) -> None:
+    width = one.right - one.left
+    name = one.column.well.name + (f" ({one.hanging.note})" if one.hanging.note else "")
+    size = min(8.5, width * 120 / len(name))
+    head.add_artist(Rectangle((one.left, 0), width, scales + 0.24, fc="none", ec=FRAME, lw=0.5, clip_on=False))
+    head.add_artist(Rectangle((one.left, scales), width, 0.24, color="#243442", lw=0.5, clip_on=False))
+    head.text(one.left + width / 2, scales + 0.115, name, size=size, weight="bold", c="w", ha="center", va="center")
+    head.text(one.left + DEPTH_WIDTH / 2, scales / 2, f"MD\n{unit}", size=6.5, color=MUTED, ha="center", va="center")
+    head.vlines([slot.left for slot in one.slots], 0, scales, color=FRAME, lw=0.5)
+    for slot, track in zip(one.slots, one.column.tracks, strict=True):
+        draw_header(head, slot, track, scales)
+
+
+def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> None:
+    beyond = {zone.name: zone for zone in other.column.zones}
+    shapes, fills, lines = [], [], []
+    for zone in one.column.zones:
+        if zone.name in beyond:
+            near = one.hanging.at([zone.top, zone.base])
+            far = other.hanging.at([beyond[zone.name].top, beyond[zone.name].base])
+            shapes.append([(one.right, near[0]), (other.left, far[0]), (other.left, far[1]), (one.right, near[1])])
+            fills.append(blend(panel.colours[zone.name], "#ffffff", 0.55))
+            lines.append(blend(panel.colours[zone.name], "#000000", 0.25))
+    axes.add_collection(PolyCollection(shapes, facecolors=fills, lw=0), autolim=False)
+    axes.add_collection(PolyCollection([shape[:2] for shape in shapes], closed=False, ec=lines, lw=0.6), autolim=False)
+
+
+def _name_tops(axes: Axes, placed: Sequence[_Placed], panel: Panel, window: tuple[float, float], body: float) -> None:
+    """Name each top at the right edge, level with its last appearance, pushing crowded names apart."""
+    last = {mark.top: (float(one.hanging.at(mark.md)), mark) for one in placed for mark in one.column.marks}
+    shown = sorted((pair for pair in last.values() if window[0] <= pair[0] <= window[1]), key=lambda pair: pair[0])
+    steps = np.arange(len(shown)) * (window[1] - window[0]) * 0.125 / body
+    wanted = np.array([level for level, _ in shown]) - steps
+    spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2 + steps
+    for (_, mark), level in zip(shown, spread, strict=True):
+        colour = _line_colour(mark, panel)
+        axes.text(placed[-1].right + 0.06, level, mark.top, size=7.5, weight="bold", color=colour, va="center")
+
+
+def _draw_axis(axes: Axes, datum: str, unit: str, window: tuple[float, float]) -> None:
+    first, last = np.array(window) / METRES[unit]
+    step = round_step(last - first, 12)
+    depths = np.arange(np.ceil(first / step), last / step) * step + 0.0
+    axes.set_yticks(depths * METRES[unit], [f"{depth:g}" for depth in depths])
+    title = {"md": "Measured depth", "tvdss": "TVDSS"}.get(datum, f"Vertical depth below {datum}")
+    axes.set_ylabel(f"{title} ({unit})")
+    axes.spines[:].set_visible(False)
+
+
+def _line_colour(mark: Mark, panel: Panel) -> str:
+    return CONTACT if mark.kind == "other" else blend(panel.colours.get(mark.top, MUTED), "#000000", 0.3)
+
+
+def _legend(panel: Panel) -> dict[str, Artist]:
+    marks = [mark for column in panel.columns for mark in column.marks]
+    keys: dict[str, Artist] = {
+        name: Line2D([], [], color=CONTACT if kind == "other" else INK, lw=1.1, ls=_LINES[kind])
+        for kind, name in _KINDS.items()
+        if any(mark.kind == kind for mark in marks)
+    }
+    if any(mark.high > mark.low for mark in marks):
+        keys["80% range"] = Patch(color=RULE)
+    for track in (track for column in panel.columns for track in column.tracks if not isinstance(track, CurveTrack)):
+        used = set(getattr(track, "names", getattr(track, "shares", ())))
+        keys |= {str(name): Patch(color=colour) for name, colour in track.colours.items() if name in used}
+    return keys

@@ -1,0 +1,94 @@
+"""Maps of wells."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from lithozone.model import Array, Field
+
+from .places import well_paths
+from .style import INK, MUTED, SERIES, new_figure, styled
+
+MOST_NAMED = 45
+
+
+@styled
+def draw_well_map(
+    field: Field,
+    values: Mapping[str, float] | None = None,
+    label: str = "",
+    groups: Mapping[str, Sequence[str]] | None = None,
+    line: Sequence[str] = (),
+) -> Figure | None:
+    """Draw a map of the wells, or return None if none has a position. The arguments are those of ``plot_wells``."""
+    if not well_paths(field):
+        return None
+    figure = new_figure(5.5, 4.8)
+    plot_wells(figure.subplots(), field, values, label, groups, line)
+    return figure
+
+
+@styled
+def plot_wells(
+    axes: Axes,
+    field: Field,
+    values: Mapping[str, float] | None = None,
+    label: str = "",
+    groups: Mapping[str, Sequence[str]] | None = None,
+    line: Sequence[str] = (),
+) -> None:
+    """Plot each well where its log ends, with its path, on axes in metres.
+
+    Parameters
+    ----------
+    values, label
+        Colour wells by these numbers, with this title.
+    groups
+        Wells by their name in the legend. With ``values``, groups differ by symbol; without, by colour too.
+    line
+        The wells of a section, which are joined.
+    """
+    paths = well_paths(field)
+    size = float(np.clip(9000 / max(len(paths), 1), 7, 60))
+    bent = [np.vstack([path, [np.nan] * 2]) for path in paths.values() if len(path) > 1]
+    if bent:
+        axes.plot(*np.vstack(bent).T, color="#aab4be", lw=0.7, zorder=1)
+    axes.plot(*_ends(paths, line).T, color=INK, lw=1.0, zorder=2)
+    groups = groups or {"": list(paths)}
+    shown = [name for members in groups.values() for name in members if name in paths]
+    known = {name: values[name] for name in shown if values and np.isfinite(values.get(name, np.nan))}
+    shades = Normalize(*np.percentile(list(known.values()) or [0, 1], [2, 98] if len(known) > 100 else [0, 100]))
+    for number, (title, members) in enumerate(groups.items()):
+        look: dict[str, Any] = {"s": size, "marker": "oDs^v"[number % 5], "linewidths": size / 100, "zorder": 3}
+        if any(name in paths for name in members):
+            fill, edge = (SERIES[number % len(SERIES)], "white") if values is None else ("white", MUTED)
+            plain = _ends(paths, [name for name in members if name not in known])
+            axes.scatter(*plain.T, color=fill, edgecolors=edge, label=title, **look)
+        if named := [name for name in members if name in known]:
+            dots = axes.scatter(*_ends(paths, named).T, c=[known[name] for name in named], norm=shades, ec=INK, **look)
+    if known:
+        axes.figure.colorbar(dots, ax=axes, shrink=0.75, aspect=28, pad=0.02).ax.spines[:].set_visible(False)
+    for name in shown if len(shown) <= MOST_NAMED else [name for name in line[:1] if name in paths]:
+        text = axes.annotate(name, paths[name][-1], (0, 5.5), textcoords="offset points", size=6, ha="center")
+        text.set_in_layout(False)
+    if any(groups) and shown:
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3, handletextpad=0.1)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set(major_locator=MaxNLocator(4), major_formatter=StrMethodFormatter("{x:.0f}"))
+    axes.tick_params(axis="y", labelrotation=90)
+    for text in axes.get_yticklabels():
+        text.set_verticalalignment("center")
+    axes.set(title=label, xlabel="Easting (m)", ylabel="Northing (m)")
+    axes.set_aspect("equal", adjustable="datalim")
+    axes.margins(0.07)
+    axes.spines[:].set_visible(True)
+    axes.grid()
+
+
+def _ends(paths: Mapping[str, Array], names: Sequence[str]) -> Array:
+    return np.reshape([paths[name][-1] for name in names if name in paths], (-1, 2))

@@ -1,0 +1,151 @@
+"""Self-contained HTML pages, built from sections of text, key figures, tables and figures."""
+
+import base64
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from lithozone.io.output import replacing
+from lithozone.model import Field, Finding
+from lithozone.runtime.monitor import track
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FINDINGS_SHOWN = 25  # of each kind
+
+
+@dataclass
+class Section:
+    """A part of a page. Each method adds a block and returns the section; all text is shown as text.
+
+    ``summary`` says in a sentence or two what was done and how well. Summaries open the page.
+    """
+
+    title: str
+    summary: str = ""
+    blocks: list[dict[str, Any]] = field(default_factory=list, repr=False)
+
+    def heading(self, text: str) -> Self:
+        return self._add("heading", text=text)
+
+    def text(self, text: str) -> Self:
+        return self._add("text", text=text)
+
+    def note(self, text: str) -> Self:
+        """Add a caveat, set apart from the text."""
+        return self._add("note", text=text)
+
+    def key_figures(self, figures: Mapping[str, str]) -> Self:
+        """Add large numbers, by their labels."""
+        return self._add("key_figures", figures=dict(figures))
+
+    def links(self, files: Mapping[str, str]) -> Self:
+        """Add links to files, by their paths from the page, with a description of each."""
+        return self._add("links", files=dict(files))
+
+    def table(
+        self,
+        frame: pd.DataFrame,
+        caption: str = "",
+        rows: int = 30,
+        formats: Mapping[str, str] | None = None,
+        colours: Mapping[str, str] | None = None,
+    ) -> Self:
+        """Add the first ``rows`` of a table, without its index.
+
+        ``formats`` gives format specifications by column. A cell that is a key of ``colours`` gets a swatch.
+        """
+        shown = frame.head(rows)
+        columns = [
+            [(_cell(value, (formats or {}).get(name), values), (colours or {}).get(value)) for value in values]
+            for name, values in shown.items()
+        ]
+        return self._add(
+            "table",
+            caption=caption,
+            names=[str(name) for name in frame.columns],
+            numeric=[pd.api.types.is_numeric_dtype(kind) for kind in frame.dtypes],
+            rows=list(zip(*columns, strict=True)),
+            total=len(frame),
+        )
+
+    def figure(self, figure: "Figure | None", name: str, caption: str = "") -> Self:
+        """Add a figure, which is also saved as ``figures/<name>.png`` and ``.pdf``. None adds nothing."""
+        return self if figure is None else self._add("figure", figure=figure, name=name, caption=caption)
+
+    def _add(self, kind: str, **content: Any) -> Self:
+        self.blocks.append({"kind": kind, **content})
+        return self
+
+
+def write_page(
+    path: str | Path, title: str, sections: Sequence[Section], field: Field, findings: Iterable[Finding] = ()
+) -> Path:
+    """Write one HTML file that works offline, and its figures in a folder beside it.
+
+    The page ends with the field's findings and any further ``findings``.
+    """
+    from jinja2 import Environment, PackageLoader
+
+    target = Path(path)
+    pictures = [block for section in sections for block in section.blocks if block["kind"] == "figure"]
+    taken: set[str] = set()
+    for block in track(pictures, "Drawing figures"):
+        block.update(_saved(block["figure"], target.parent / "figures" / _file_name(block["name"], taken), field))
+    pages = Environment(loader=PackageLoader("lithozone.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    html = pages.get_template("page.html").render(
+        title=title,
+        field=field,
+        sections=sections,
+        findings=_grouped([*field.findings, *findings]),
+        most=FINDINGS_SHOWN,
+        version=version("lithozone"),
+    )
+    with replacing(target, field.files) as scratch:
+        scratch.write_text(html, encoding="utf-8")
+    return target
+
+
+def _cell(value: Any, format_spec: str | None, column: pd.Series) -> str:
+    if pd.isna(value):
+        return ""
+    if format_spec is None and isinstance(value, float):
+        largest = column.abs().max() if pd.api.types.is_numeric_dtype(column) else abs(value)
+        format_spec = ".3f" if largest < 1 else ".2f" if largest < 100 else ".1f"
+    return format(value, format_spec or "")
+
+
+def _file_name(name: str, taken: set[str]) -> str:
+    """Return a name that is safe in any file system and not yet taken, since it may hold a well's name."""
+    stem = safe = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "figure"
+    while safe.casefold() in taken:
+        safe = f"{stem}-{len(taken)}" if safe == stem else f"{safe}-"
+    taken.add(safe.casefold())
+    return safe
+
+
+def _saved(figure: "Figure", stem: Path, field: Field) -> dict[str, Any]:
+    from PIL import Image
+
+    from lithozone.plots.style import save_figure
+
+    for suffix in (".png", ".pdf"):
+        save_figure(figure, stem.with_suffix(suffix), field.files)
+    with Image.open(stem.with_suffix(".png")) as image:  # WebP is a third of the size, which keeps a page mailable
+        image.convert("RGB").save(small := BytesIO(), "webp", quality=92, method=1)
+        size = image.size
+    return {"file": stem.name, "image": base64.b64encode(small.getvalue()).decode(), "size": size}
+
+
+def _grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+    groups: dict[tuple[int, str], list[Finding]] = {}
+    for finding in dict.fromkeys(findings):
+        groups.setdefault((["error", "warning", "note"].index(finding.severity), finding.kind), []).append(finding)
+    return [groups[key] for key in sorted(groups)]
