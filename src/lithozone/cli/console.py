@@ -12,6 +12,8 @@ import typer
 import lithozone as lz
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lithozone import Field, Finding
 
 QUIET_SECONDS = 10  # between progress lines, when stderr is not a terminal
@@ -35,9 +37,15 @@ def show_findings(findings: Iterable["Finding"], examples: int = 2, err: bool = 
             typer.echo(f"  and {len(group) - examples} more", err=err)
 
 
-def open_field(folder: Path) -> "Field":
-    """Read a field and show what was found in it; mere notes are left to ``check``."""
-    field = lz.read_field(folder)
+def show_table(table: "pd.DataFrame") -> None:
+    """Print a result table on stdout."""
+    if len(table):
+        typer.echo(table.to_string(index=False, na_rep="", float_format="{:.2f}".format) + "\n")
+
+
+def open_field(folder: Path, wells: list[str] | None = None) -> "Field":
+    """Read a field and show what was found in it; mere notes are left to ``check``. ``wells`` limits the logs read."""
+    field = lz.read_field(folder, wells or None)
     show_findings((finding for finding in field.findings if finding.severity != "note"), examples=1)
     findings = f"; `lithozone check` explains its {len(field.findings)} findings" if field.findings else ""
     say(f"Read {len(field.wells)} wells from {field.name}{findings}.")

@@ -37,10 +37,10 @@ class Pick:
     notes: str = ""
 
 
-def known_tops(field: Field) -> dict[str, dict[str, float | None]]:
+def known_tops(field: Field, origins: Sequence[str] = ("person", "accepted")) -> dict[str, dict[str, float | None]]:
     """Return each well's known tops. Of a repeated top, the shallowest pick is given."""
     known: dict[str, dict[str, float | None]] = {}
-    rows = field.horizons.sort_values("md")
+    rows = field.horizons[field.horizons["origin"].isin(origins)].sort_values("md")
     for well, top, md, status in zip(*(rows[name].tolist() for name in ("well", "top", "md", "status")), strict=True):
         if status == "absent" or np.isfinite(md):
             known.setdefault(well, {}).setdefault(top, None if status == "absent" else md)

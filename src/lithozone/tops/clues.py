@@ -1,0 +1,112 @@
+"""Everything that the interpreted wells say about one well, before the network and the weighing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lithozone.model import Array
+
+from . import correlation
+from .columns import Column
+from .framework import Framework
+from .similarity import Similarity, channels
+from .structure import expected_depths
+from .thickness import link_scores
+
+NEIGHBOURS = 32
+SCORES = (
+    *("structure", "broad_structure", "side", *correlation.SCORES),
+    *("outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked"),
+)
+CONTEXT = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """Evidence on a well's tops.
+
+    Attributes
+    ----------
+    column
+        The stretch of the well that was searched.
+    scores
+        ``(tops, states + 1, SCORES)`` over the chain's states and absence.
+    context
+        ``(tops, CONTEXT)``: how good each top's evidence is.
+    pairs, links
+        The chain's links, from ``link_scores``.
+    expected
+        Each top's vertical depth by structure alone, in metres.
+    neighbours, support
+        The references used, and the weight of each in each top's correlation.
+    """
+
+    column: Column
+    scores: Array
+    context: Array
+    pairs: Array
+    links: Array
+    expected: Array
+    neighbours: Array
+    support: Array
+
+
+def gather_clues(framework: Framework, similarity: Similarity, column: Column, family: int) -> Clues:
+    """Gather the evidence on a well from every reference outside ``family``."""
+    references = framework.references
+    expected, spread = expected_depths(references, column, family)
+    target = np.nanmedian(column.cell(expected)) if np.isfinite(expected).any() else len(column) / 2
+    place = references.locate(column.position[int(np.clip(target, 0, len(column) - 1))])
+    neighbours, distance = references.nearest(place, NEIGHBOURS, family)
+    column = _searched_stretch(framework, similarity, column, expected, neighbours)
+
+    tied = correlation.correlate(references, similarity, channels(column.logs), neighbours, distance)
+    pairs, links = link_scores(references, neighbours, tied.trust, column.step, len(column))
+    picked = np.isfinite(references.depth[neighbours])
+    absent = _log_odds(references.absent[neighbours], picked, tied.trust)
+    unpicked = _log_odds(~picked, picked, tied.trust)
+
+    scores = np.zeros((len(expected), len(column) + 3, len(SCORES)), dtype=np.float16)
+    scores[:, :-1, :3] = _structure_scores(column, expected, spread)
+    scores[:, :-1, 3 : 3 + len(correlation.SCORES)] = tied.scores
+    for state in (0, -2):
+        scores[:, state, SCORES.index("outside")] = 1
+        scores[:, state, SCORES.index("outside_unpicked")] = unpicked
+    scores[:, -1, SCORES.index("absent") :] = np.column_stack([np.ones(len(absent)), absent, unpicked])
+    nearest = np.log(0.3 + distance.min(initial=100 * references.spacing) / references.spacing)
+    looseness = np.nan_to_num(np.log(spread / column.step) - 2, nan=3.0)
+    context = [absent / 3, unpicked / 3, looseness, np.full(len(absent), nearest), tied.support.any(axis=1)]
+    context_table = np.column_stack([*context, tied.quality * [3, 1]]).astype(np.float32)
+    return Clues(column, scores, context_table, pairs, links, expected, neighbours, tied.support)
+
+
+def _searched_stretch(
+    framework: Framework, similarity: Similarity, column: Column, expected: Array, neighbours: Array
+) -> Column:
+    """Cut a log far longer than the picked interval down to where structure or a first correlation puts the tops."""
+    references = framework.references
+    margin = max(int(references.span / column.step), 128)
+    if len(column) <= 4 * margin:
+        return column
+    views = channels(column.logs)
+    cells = [column.cell(expected[np.isfinite(expected)])]
+    for well in neighbours[:4]:
+        picked, costs = correlation.carry_tops(references, similarity, views, well)
+        if len(picked):
+            cells.append(costs[:, -1].sum(axis=1).argmin(axis=1))
+    likely = np.clip(np.concatenate(cells), 0, len(column))
+    return column.cut(int(likely.min()) - margin, int(likely.max()) + margin) if likely.size else column
+
+
+def _structure_scores(column: Column, expected: Array, spread: Array) -> Array:
+    """Score each state by its distance from the expected depth; outside the log, by the nearest depth there."""
+    apart = np.pad(column.depth - expected[:, None], ((0, 0), (1, 1)), mode="edge") / spread[:, None]
+    apart[:, 0], apart[:, -1] = np.minimum(apart[:, 0], 0), np.maximum(apart[:, -1], 0)
+    apart = np.nan_to_num(apart).astype(np.float32)
+    return np.stack([-2 * np.log1p(apart**2 / 3), -np.log1p((apart / 5) ** 2), np.tanh(apart / 3)], axis=-1)
+
+
+def _log_odds(yes: Array, no: Array, trust: Array) -> Array:
+    """Return each top's log-odds of ``yes`` among the neighbours, with a little doubt added to either side."""
+    weight = trust * trust.sum() / max(trust @ trust, 1e-300)  # sums to the effective number of wells
+    return np.asarray(np.log((weight @ yes + 0.05) / (weight @ no + 0.25)))

@@ -1,0 +1,160 @@
+"""A well as the picker sees it: conditioned curves on an even grid of vertical depth."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lithozone.model import Array, InputError, Well, runs
+from lithozone.model.curves import CATALOGUE, usual_curve
+
+DEFAULT_CURVES = ("GR", "RDEP", "NPHI", "RHOB", "DT", "PE")
+STEEPEST = 80.0  # degrees from vertical; past it, measured depth no longer crosses the beds in order
+FLAT_RUN = 5.0  # metres of one repeated value mean a stuck or padded tool
+WASHOUT = 4.0  # inches over gauge at which pad tools read mud
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A well's curves averaged over cells of vertical depth.
+
+    Attributes
+    ----------
+    depth, md
+        Vertical and measured depth of each cell's centre, in metres.
+    logs
+        ``(curves, cells)``, NaN in gaps.
+    position
+        Easting, northing and TVDSS of each cell, NaN where unknown.
+    turned_at
+        The measured depth where the hole turns horizontal and the column ends, if it does.
+    """
+
+    depth: Array
+    md: Array
+    logs: Array
+    position: Array
+    step: float
+    turned_at: float | None = None
+
+    def __len__(self) -> int:
+        return len(self.depth)
+
+    def cut(self, first: int, last: int) -> "Column":
+        """Return the cells from ``first`` up to but not including ``last``, as far as they exist."""
+        cells = slice(max(first, 0), max(last, 0))
+        parts = {name: getattr(self, name)[cells] for name in ("depth", "md", "position")}
+        return replace(self, logs=self.logs[:, cells], **parts)
+
+    def cell(self, depth: Array) -> Array:
+        """Return vertical depths as fractional cell numbers."""
+        return np.asarray((depth - self.depth[0]) / self.step)
+
+    def md_at(self, depth: Array) -> Array:
+        """Return the measured depth at vertical depths, taking the hole as vertical beyond the column."""
+        return np.asarray(depth + np.interp(depth, self.depth, self.md - self.depth))
+
+
+def choose_curves(wells: Sequence[Well], asked: Iterable[str] | None) -> tuple[str, ...]:
+    """Return the curves to learn from: those asked for, else the usual ones that enough wells have."""
+    present = sorted({name for well in wells for name in well.curves})
+    listing = f"they have {', '.join(present) or 'no logs'}"
+
+    def count(name: str) -> int:
+        return sum(measured(well, name) is not None for well in wells)
+
+    if asked:
+        chosen = tuple(dict.fromkeys(usual_curve(name, present) for name in asked))
+        if missing := [name for name in chosen if not count(name)]:
+            raise InputError(f"no interpreted well has the curve {missing[0]}; {listing}")
+        return chosen
+    usual = [name for name in DEFAULT_CURVES if count(name) >= max(1, 0.03 * len(wells))]
+    if count("SP") > count("GR"):  # in old wells it is the only lithology log
+        usual.append("SP")
+    if not usual:
+        raise InputError(f"the interpreted wells have none of {', '.join(DEFAULT_CURVES)} ({listing}); use --curve")
+    return tuple(usual)
+
+
+def descending_length(well: Well) -> int:
+    """Return how many log samples lie above the point where the hole turns horizontal or climbs."""
+    if well.trajectory is None:
+        return len(well.md)
+    stations = np.append(np.arange(well.md[0], well.md[-1] - 5, 10.0), well.md[-1])
+    flat = np.flatnonzero(np.diff(well.tvd(stations)) < np.cos(np.radians(STEEPEST)) * np.diff(stations))
+    return int(np.searchsorted(well.md, stations[flat[0]])) if flat.size else len(well.md)
+
+
+def to_column(well: Well, curves: Sequence[str], step: float) -> Column | None:
+    """Grid a well's curves, trimmed to where it has any of them. None if it has none."""
+    count = descending_length(well) if well.has_log else 0
+    if count < 2:
+        return None
+    md, vertical = well.md[:count], well.tvd(well.md[:count])
+    depth = np.arange(np.ceil(vertical[0] / step - 1e-6), np.floor(vertical[-1] / step + 1e-6) + 1) * step
+    logs = _cell_means(vertical, conditioned(well, curves)[:, :count], depth, step)
+    logged = np.flatnonzero(np.isfinite(logs).any(axis=0))
+    if logged.size < 4:
+        return None
+    cell_md = np.interp(depth, vertical, md)
+    turned_at = float(md[-1]) if count < len(well.md) else None
+    return Column(depth, cell_md, logs, well.position(cell_md), step, turned_at).cut(logged[0], logged[-1] + 1)
+
+
+def conditioned(well: Well, curves: Sequence[str]) -> Array:
+    """Return ``(curves, samples)`` with resistivities as logarithms, and NaN for whatever is not rock."""
+    logs = np.full((len(curves), len(well.md)), np.nan)
+    washed_out, longest = _washed_out(well), max(FLAT_RUN / well.step, 10)
+    for row, name in zip(logs, curves, strict=True):
+        if (values := measured(well, name)) is None:
+            continue
+        row[:] = values
+        if quantity := CATALOGUE.get(name):
+            starts, ends = runs(values)
+            flat = np.repeat(ends - starts > longest, ends - starts)
+            row[flat | (values < quantity.plausible[0]) | (values > quantity.plausible[1])] = np.nan
+            if quantity.logarithmic:
+                row[:] = np.log10(np.maximum(row, 1e-3))
+        if name in ("RHOB", "PE"):
+            row[washed_out] = np.nan
+    return logs
+
+
+def measured(well: Well, name: str) -> Array | None:
+    """Return a curve, or the one that stands in for it."""
+    if name in well.curves:
+        return well.curves[name]
+    if name == "RHOB" and "DPHI" in well.curves:
+        return 2.65 - 1.65 * well.curves["DPHI"]
+    if name == "DPHI" and "RHOB" in well.curves:
+        return (2.65 - well.curves["RHOB"]) / 1.65
+    if name == "RDEP":
+        return well.curves.get("RMED", well.curves.get("RSHA"))
+    return None
+
+
+def _washed_out(well: Well) -> Array:
+    caliper = well.curves.get("CALI")
+    if caliper is None or np.isnan(caliper).all():
+        return np.zeros(len(well.md), dtype=bool)
+    # Bits only get smaller downward, so the gauge at a depth is at most the tightest hole above it.
+    blocks = [block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / 50)))]
+    tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
+    around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes
+    return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)
+
+
+def _cell_means(sampled: Array, logs: Array, centres: Array, step: float) -> Array:
+    """Average samples over cells, each sample standing for its own thickness so that gaps stay gaps."""
+    spacing = np.diff(sampled)
+    edges = np.concatenate([[sampled[0] - spacing[0] / 2], sampled[1:] - spacing / 2, [sampled[-1] + spacing[-1] / 2]])
+    thickness = np.diff(edges)
+    counted = np.isfinite(logs) * np.where(thickness > 10 * np.median(spacing), 0, thickness)
+    bounds = np.append(centres - step / 2, centres[-1:] + step / 2)
+
+    def per_cell(amounts: Array) -> Array:
+        return np.array([np.diff(np.interp(bounds, edges, np.append(0, np.cumsum(row)))) for row in amounts])
+
+    weight = per_cell(counted)
+    means = per_cell(np.nan_to_num(logs) * counted) / np.maximum(weight, 1e-9)
+    return np.where(weight > 0.3 * step, means, np.nan).astype(np.float32)

@@ -1,0 +1,43 @@
+"""From posteriors to picks: which tops to report, where, and with what range."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from lithozone.model import Array
+
+P = dict(reported=0.25, sharp=2.0, width=1.5)
+
+
+def choose_cells(chance: Array) -> Array:
+    """Return the cell of each top, or -1 for a top left out, for the least expected loss with the tops in order.
+
+    ``chance`` is ``(tops, cells)`` and sums to the chance that each top is in the log. The loss is the absolute
+    error, plus a little for missing the bed altogether; leaving a top out costs in proportion to its chance.
+    """
+    tops, cells = chance.shape
+    inside = chance.sum(axis=1)
+    reported = np.flatnonzero(inside >= P["reported"])
+    below = np.cumsum(chance[reported], axis=1)
+    # The expected distance from a cell changes by the mass on one side less that on the other.
+    loss = np.cumsum(2 * (below - chance[reported]) - inside[reported, None], axis=1)
+    near = gaussian_filter1d(chance[reported], P["width"], axis=1, mode="constant") * P["width"] * np.sqrt(2 * np.pi)
+    loss -= P["sharp"] * near
+    for row in range(1, len(loss)):
+        loss[row] += np.minimum.accumulate(loss[row - 1])
+    chosen, limit = np.full(tops, -1), cells
+    for row in reversed(range(len(loss))):
+        chosen[reported[row]] = loss[row, :limit].argmin()
+        limit = chosen[reported[row]] + 1
+    return chosen
+
+
+def quantiles(chance: Array, levels: Array) -> Array:
+    """Return the fractional cells at which one top's posterior reaches these levels."""
+    below = np.append(0, np.cumsum(chance + 1e-15))
+    return np.asarray(np.interp(levels * below[-1], below, np.arange(len(below)) - 0.5))
+
+
+def level_of(chance: Array, cell: float) -> float:
+    """Return the share of one top's posterior that lies above a fractional cell."""
+    below = np.append(0, np.cumsum(chance + 1e-15))
+    return float(np.interp(cell, np.arange(len(below)) - 0.5, below) / below[-1])

@@ -1,0 +1,122 @@
+"""Weighing the sources of evidence against each other, as learned on wells that they had not seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lithozone.model import Array
+from lithozone.runtime.monitor import track
+
+from . import clues, network, thickness
+from .chain import IMPOSSIBLE, Posterior, solve_chain
+
+SCORES = (*clues.SCORES, *network.SCORES)
+DEFAULTS = {
+    **{"structure": 0.2, "broad_structure": 0.3, "votes": 0.3, "broad_votes": 0.2, "whole_log": 0.2},
+    **{"above_0": 0.1, "below_0": 0.1, "above_1": 0.1, "below_1": 0.1, "best_0": 0.2, "best_1": 0.2, "best_2": 0.1},
+    **{"outside": -1.0, "outside_unpicked": 0.5, "absent": 0.0, "absent_nearby": 1.0, "absent_unpicked": 0.3},
+    **{"network": 0.3, "broad_network": 0.2, "zone_order": 0.3, "zone_below": 0.1},
+    **{"near_thickness": 0.3, "regional_thickness": 0.4},
+}
+OVERLOOKED = -4.0  # the log-chance that an interpreter leaves out a top that is in the log
+P = dict(hidden=16, shared=30.0, per_top=100.0, mlp=10.0, steps=150, batch=4, rate=0.02, blur=0.6)
+
+Weights = Mapping[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A well's evidence as the weighing takes it: ``scores`` is ``(tops, states + 1, SCORES)``."""
+
+    scores: Array
+    context: Array
+    pairs: Array
+    links: Array
+
+
+def default_weights(tops: int, rng: np.random.Generator) -> dict[str, Array]:
+    """Return the weights used before any are fitted: a plain weighted sum of the scores."""
+    HIDDEN = P["hidden"]
+    weights = {
+        "shared": np.array([DEFAULTS.get(name, 0.0) for name in SCORES]),
+        "per_top": np.zeros((tops, len(SCORES))),
+        "links": np.array([DEFAULTS.get(name, 0.0) for name in thickness.SCORES]),
+        "hidden": rng.normal(0, 0.15, (len(SCORES), HIDDEN)),
+        "context": rng.normal(0, 0.15, (clues.CONTEXT, HIDDEN)),
+        "bias": np.zeros((tops, HIDDEN)),
+        "output": np.zeros(HIDDEN),
+    }
+    return {name: weight.astype(np.float32) for name, weight in weights.items()}
+
+
+def fuse(weights: Weights, case: Case) -> tuple[Array, Array, Array]:
+    """Return the chain's state scores and link scores, and the hidden layer that adjusts the former."""
+    scores = case.scores.astype(np.float32, copy=False)
+    hidden = scores @ weights["hidden"]
+    hidden += (case.context @ weights["context"] + weights["bias"])[:, None]
+    np.maximum(hidden, 0, out=hidden)
+    states = (scores @ (weights["shared"] + weights["per_top"])[..., None])[..., 0] + hidden @ weights["output"]
+    states[:, -1] += thickness.FULL_SCORE * weights["links"][:2].sum()
+    return np.maximum(states, states.max(axis=1, keepdims=True) - 50), case.links @ weights["links"], hidden
+
+
+def answer_scores(cell: Array, absent: Array, states: int) -> Array:
+    """Return log-scores over a chain's states that hold it to an interpreter's picks, given in cells."""
+    scores = np.zeros((len(cell), states + 1))
+    scores[:, 1:-2] = OVERLOOKED
+    picked = np.isfinite(cell)
+    apart = np.arange(-1, states - 1) - np.clip(cell[picked], -1, states - 2)[:, None]
+    scores[picked, :-1] = np.where(np.abs(apart) < 3, -0.5 * (apart / P["blur"]) ** 2, IMPOSSIBLE)
+    scores[picked, -1] = IMPOSSIBLE
+    scores[absent & ~picked, :-1] = OVERLOOKED
+    return scores
+
+
+def fit_weights(cases: Sequence[Case], answers: Sequence[Array], rng: np.random.Generator) -> dict[str, Array]:
+    """Raise the chance that the chain gives to the interpreter's picks, drawing toward the defaults."""
+    start = default_weights(len(cases[0].scores), rng)
+    pull = {name: P["mlp"] for name in start} | {"shared": P["shared"], "links": P["shared"], "per_top": P["per_top"]}
+    weights = {name: weight.copy() for name, weight in start.items()}
+    mean, square = ({name: np.zeros_like(weight) for name, weight in start.items()} for _ in range(2))
+    steps = int(P["steps"] * np.clip((len(cases) / 20) ** 0.5, 0.4, 4))
+    batch = min(P["batch"], len(cases))
+    dealt = np.concatenate([rng.permutation(len(cases)) for _ in range(steps * batch // len(cases) + 1)])
+    for step in track(range(steps), "Weighing the evidence"):
+        slopes = [slope(weights, cases[well], answers[well])[1] for well in dealt[step * batch :][:batch]]
+        rate = P["rate"] * min((step + 1) / 10, 1 - step / steps)
+        for name, weight in weights.items():  # Adam, by hand so that a picker without networks never loads JAX
+            rise = np.mean([one[name] for one in slopes], axis=0) - pull[name] * (weight - start[name]) / len(cases)
+            mean[name] += 0.2 * (rise - mean[name])
+            square[name] += max(0.02, 1 / (step + 1)) * (rise**2 - square[name])
+            weight += rate * mean[name] / (np.sqrt(square[name]) + 1e-3)
+    return weights
+
+
+def slope(weights: Weights, case: Case, answer: Array) -> tuple[float, dict[str, Array]]:
+    """Return the log-chance of a well's answer, and its gradient."""
+    scores = case.scores.astype(np.float32)
+    states, links, hidden = fuse(weights, Case(scores, case.context, case.pairs, case.links))
+    free, held = (solve_chain(given, case.pairs, links) for given in (states, states + answer))
+    excess = (held.chance - free.chance).astype(np.float32)
+    per_top = (excess[:, None] @ scores)[:, 0]
+    top, state = np.nonzero(np.abs(excess) > 1e-5)  # the rest add nothing
+    active = hidden[top, state]
+    back = (active > 0) * excess[top, state, None] * weights["output"]
+    by_top = (top == np.arange(len(scores))[:, None]) @ back
+    link_slope = np.tensordot(held.link_use - free.link_use, case.links, 3)
+    link_slope[:2] += thickness.FULL_SCORE * excess[:, -1].sum()
+    return held.log_total - free.log_total, {
+        "shared": per_top.sum(axis=0),
+        "per_top": per_top,
+        "links": link_slope,
+        "hidden": scores[top, state].T @ back,
+        "context": case.context.T @ by_top,
+        "bias": by_top,
+        "output": excess[top, state] @ active,
+    }
+
+
+def posterior(weights: Weights, case: Case) -> Posterior:
+    states, links, _ = fuse(weights, case)
+    return solve_chain(states, case.pairs, links)

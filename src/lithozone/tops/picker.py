@@ -1,0 +1,207 @@
+"""The default top picker."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field as Limits
+
+from lithozone.learning.model_file import StoredModel, grouped, write_model
+from lithozone.learning.splits import well_folds
+from lithozone.model import Array, Field, Finding, InputError, Well
+from lithozone.runtime.monitor import notify
+from lithozone.runtime.parallel import spread
+
+from . import fusion
+from .clues import Clues, gather_clues
+from .decision import level_of
+from .framework import Framework, build_framework
+from .network import Lesson, network_scores, train_networks
+from .picks import Known, Pick, known_tops, pick_table, wells_to_pick
+from .references import References
+from .similarity import Similarity, learn_similarity
+from .solution import Evidence, Solution, solve_well
+
+LESSON_CELLS = 20_000_000  # tops times cells held for training, about 1 GB; past it a sample of wells is used
+
+
+@dataclass(kw_only=True, eq=False)
+class TopPicker:
+    """Pick tops by fusing structure, correlation, a network and zone thickness along an ordered chain.
+
+    Parameters
+    ----------
+    curves
+        The curves to learn from. By default GR, deep resistivity, neutron, density, sonic and PE, as far as present.
+    cell_size
+        The vertical resolution in metres. By default it follows the zones' thickness and the logs' sampling.
+    networks
+        How many networks to train. Each leaves out a different share of the wells.
+    steps
+        Training steps for each network; by default more for more wells. With 0 there is no network.
+    random_state
+        The same seed gives the same picks.
+
+    Attributes
+    ----------
+    order_
+        The tops, shallowest first.
+    """
+
+    method: ClassVar[str] = "chain"
+
+    curves: Sequence[str] | None = None
+    cell_size: Annotated[float, Limits(ge=0.03, le=50)] | None = None
+    networks: Annotated[int, Limits(ge=2, le=20)] = 3
+    steps: Annotated[int, Limits(ge=0)] | None = None
+    random_state: Annotated[int, Limits(ge=0)] = 0
+
+    def fit(self, field: Field) -> Self:
+        """Learn from every well that has tops."""
+        rng = np.random.default_rng(self.random_state)
+        self.framework_ = build_framework(field, self.curves, self.cell_size)
+        self.similarity_ = learn_similarity(self.framework_.references, rng)
+        lessons = self._lessons(field, rng)
+
+        # Each well's evidence comes from networks and neighbours that have not seen it, as a new well's will.
+        names = list(lessons)
+        folds = well_folds(field, names, self.networks, self.random_state)
+        self.networks_: list[dict[str, Array]] = []
+        self.unseen_by_: dict[str, int] = {}
+        if len(folds) > 1 and self.steps != 0:
+            self.unseen_by_ = {name: number for number, fold in enumerate(folds) for name in fold}
+            groups = [[i for i, name in enumerate(names) if self.unseen_by_[name] != k] for k in range(len(folds))]
+            steps = self.steps or int(np.clip(70 * len(names) ** 0.5, 100, 3000))
+            self.networks_ = train_networks(list(lessons.values()), groups, steps, rng)
+        self.weights_, self.tail_ = fusion.default_weights(len(self.framework_.nodes), rng), 0.03
+        if len(folds) > 1:
+            self._calibrate(field, dict(list(lessons.items())[:800]), rng)
+        return self
+
+    @property
+    def order_(self) -> tuple[str, ...]:
+        return tuple(top for node in self.framework_.nodes for top in node)
+
+    def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
+        """Return the tops of the named wells or, by default, of every well that lacks any. Given tops are kept."""
+        chosen, known = wells_to_pick(field, self.order_, wells), known_tops(field)
+        solved = list(spread(self._pick, [(well, known.get(well.name, {})) for well in chosen], "Picking"))
+        logged = [picks for well, picks in zip(chosen, solved, strict=True) if well.has_log]
+        if logged and all(any(pick.status == "no_data" for pick in picks) for picks in logged):
+            curves = ", ".join(self.framework_.curves)
+            raise InputError(f"no well to pick has any of the curves learned from ({curves}); choose some with --curve")
+        return pick_table(field, self.order_, chosen, (pick for picks in solved for pick in picks))
+
+    def weigh(self, well: Well) -> Evidence:
+        """Gather and weigh the evidence on a well. Its own tops, and its sidetracks', take no part."""
+        clues = self.clues(well)
+        if clues is None:
+            return Evidence(well)
+        states, links, _ = fusion.fuse(self.weights_, self._case(well.name, clues))
+        names, md = self.framework_.wells, self.framework_.references.md
+        support = {}
+        for number, (node, weights) in enumerate(zip(self.framework_.nodes, clues.support, strict=True)):
+            best = [(clues.neighbours[i], float(weights[i])) for i in np.argsort(-weights)[:6] if weights[i] > 0]
+            support |= dict.fromkeys(node, [(names[row], float(md[row, number]), weight) for row, weight in best])
+        return Evidence(well, clues.column, states, clues.pairs, links, support)
+
+    def solve(self, evidence: Evidence, known: Known) -> Solution:
+        """Pick a weighed well around known tops (measured depth in metres, None for absent), in milliseconds."""
+        return solve_well(self.framework_, evidence, known, self.tail_)
+
+    def clues(self, well: Well) -> Clues | None:
+        """Return the evidence on a well before it is weighed; None if it has none of the curves."""
+        column = self.framework_.column(well)
+        family = self.framework_.family(well.name)
+        return None if column is None else gather_clues(self.framework_, self.similarity_, column, family)
+
+    def save(self, path: str | Path, inputs: Iterable[Path] = ()) -> None:
+        """Write a model file. It holds the interpreted wells' names, picks, positions and logs near the picks."""
+        frame = self.framework_
+        details = {
+            "settings": {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "method"},
+            "framework": {name: getattr(frame, name) for name in ("nodes", "curves", "step", "has_datums", "wells")},
+            "networks": len(self.networks_),
+            "unseen_by": self.unseen_by_,
+            "tail": self.tail_,
+        }
+        arrays = {"centre": frame.centre, "scale": frame.scale, **grouped("references", frame.references.arrays())}
+        arrays |= grouped("similarity", vars(self.similarity_)) | grouped("fusion", self.weights_)
+        for number, network in enumerate(self.networks_):
+            arrays |= grouped(f"network{number}", network)
+        write_model(path, StoredModel("tops", self.method, details, arrays), inputs)
+
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> Self:
+        details, frame = stored.details, stored.details["framework"]
+        picker = cls(**details["settings"])
+        picker.framework_ = Framework(
+            tuple(map(tuple, frame["nodes"])),
+            tuple(frame["curves"]),
+            stored.arrays["centre"],
+            stored.arrays["scale"],
+            frame["step"],
+            frame["has_datums"],
+            tuple(frame["wells"]),
+            References.from_arrays(stored.group("references")),
+        )
+        picker.similarity_, picker.weights_ = Similarity(**stored.group("similarity")), stored.group("fusion")
+        picker.networks_ = [stored.group(f"network{number}") for number in range(details["networks"])]
+        picker.unseen_by_, picker.tail_ = details["unseen_by"], details["tail"]
+        return picker
+
+    def _pick(self, item: tuple[Well, Known]) -> list[Pick]:
+        well, known = item
+        evidence = self.weigh(well)
+        if evidence.column is None and well.has_log:
+            message = f"not picked: it has none of {', '.join(self.framework_.curves)}; name an alias in lithozone.toml"
+            notify(Finding("no shared curves", message, "error", well.name))
+        elif evidence.column is not None and evidence.column.turned_at is not None:
+            message = f"the hole turns horizontal or climbs at {evidence.column.turned_at:.0f} m MD; picking stops there"
+            notify(Finding("horizontal hole", message, well=well.name))
+        return self.solve(evidence, known).picks
+
+    def _case(self, well: str, clues: Clues) -> fusion.Case:
+        networks = [self.networks_[self.unseen_by_[well]]] if well in self.unseen_by_ else self.networks_
+        scores = np.concatenate([clues.scores, network_scores(networks, clues)], axis=2, dtype=np.float16)
+        return fusion.Case(scores, clues.context, clues.pairs, clues.links)
+
+    def _lessons(self, field: Field, rng: np.random.Generator) -> dict[str, Lesson]:
+        frame, references = self.framework_, self.framework_.references
+        lengths = np.diff(references.offsets)
+        rows = rng.permutation(np.flatnonzero(lengths))
+        rows = rows[: max(int(LESSON_CELLS / (len(frame.nodes) * lengths[rows].mean())), 20)]
+        gathered = spread(partial(type(self).clues, self), [field.wells[frame.wells[row]] for row in rows], "Correlating")
+        return {
+            frame.wells[row]: Lesson(clues, clues.column.cell(references.depth[row]), references.absent[row])
+            for row, clues in zip(rows, gathered, strict=True)
+            if clues is not None
+        }
+
+    def _calibrate(self, field: Field, lessons: dict[str, Lesson], rng: np.random.Generator) -> None:
+        """Fit the weights of the evidence, then the width of the ranges, on the picks that a person placed."""
+        own = known_tops(field, origins=("person",))
+        cases, answers, cells = [], [], []
+        for name, lesson in lessons.items():
+            placed = np.isfinite(self.framework_.by_node(own.get(name, {}))[0])
+            if placed.any():
+                cases.append(self._case(name, lesson.clues))
+                answers.append(fusion.answer_scores(lesson.cell, lesson.absent, len(lesson.clues.column) + 2))
+                answers[-1][np.isfinite(lesson.cell) & ~placed] = 0  # an accepted pick of our own proves nothing
+                cells.append(np.where(placed, lesson.cell, np.nan))
+        if not cases:
+            return
+        self.weights_ = fusion.fit_weights(cases, answers, rng)
+        levels = [
+            level_of(chance, cell)
+            for case, picked in zip(cases[:300], cells, strict=False)
+            for chance, cell in zip(fusion.posterior(self.weights_, case).chance[:, 1:-2], picked, strict=True)
+            if 0 <= cell < len(chance)
+        ]
+        if levels:
+            measured = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2))
+            self.tail_ = (len(cases) * measured + 3 * 0.07) / (len(cases) + 3)

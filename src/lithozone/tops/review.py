@@ -1,0 +1,87 @@
+"""Which picks deserve a second look: the user's own, and ours."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from lithozone.model import METRES, Field, InputError, Well
+from lithozone.runtime.parallel import spread
+
+from .picker import TopPicker
+from .picks import known_tops
+
+AUDIT_COLUMNS = ["well", "top", "md", "md_model", "md_low", "md_high", "unit", "difference", "suspicion"]
+SUSPECT = 0.5
+
+
+def audit(field: Field, picker: TopPicker) -> pd.DataFrame:
+    """Score each pick that a person placed inside a log against a blind pick of that well, worst first.
+
+    ``suspicion`` is the chance that the pick is misplaced, if one in thirty is and a misplaced pick may lie
+    anywhere nearby. The blind pick uses neither the well's tops nor a network that was trained on them.
+    """
+    if not isinstance(picker, TopPicker):
+        raise InputError("an audit needs a model of the default method; train one without --method")
+    own = known_tops(field, origins=("person",))
+    items = [(well, own[well.name]) for well in field.wells.values() if well.name in own and well.has_log]
+    rows = [row for rows in spread(partial(_audit_well, picker), items, "Auditing") for row in rows]
+    table = pd.DataFrame(rows, columns=[*AUDIT_COLUMNS, "chance"]).sort_values("chance", kind="stable")
+    lengths = ["md", "md_model", "md_low", "md_high", "difference"]
+    table[lengths] = table[lengths].astype(float) / METRES[field.tops_unit]
+    return table[AUDIT_COLUMNS].assign(unit=field.tops_unit).round(4).reset_index(drop=True)
+
+
+def _audit_well(picker: TopPicker, item: tuple[Well, dict[str, float | None]]) -> list[dict[str, object]]:
+    well, known = item
+    solution = picker.solve(picker.weigh(well), {})
+    rows = []
+    for pick in solution.picks:
+        md = known.get(pick.top)
+        if md is None or not len(solution.md) or not solution.md[0] <= md <= solution.md[-1]:
+            continue
+        posterior = solution.posterior[pick.top]
+        cells = np.arange(len(posterior)) - np.interp(md, solution.md, np.arange(len(posterior)))
+        chance = float(posterior @ np.exp(-0.5 * (cells / 1.5) ** 2) / (posterior.sum() + 1e-3)) / 3.76  # per cell
+        misplaced = 1 / 30 / 60
+        ours = {"md_model": pick.md, "md_low": pick.md_low, "md_high": pick.md_high, "difference": md - pick.md}
+        suspicion = misplaced / (misplaced + chance)
+        rows.append({"well": well.name, "top": pick.top, "md": md, **ours, "suspicion": suspicion, "chance": chance})
+    return rows
+
+
+def review_queue(picks: pd.DataFrame, audit: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Return our picks, and the user's that the audit suspects, most doubtful first.
+
+    ``doubt`` runs from 0 to 1 and ``reason`` says why in words. A suspect row keeps the user's ``md``.
+    """
+    ours = picks[picks["status"] == "picked"]
+    width = ours["md_high"] - ours["md_low"]
+    doubts = pd.DataFrame(
+        {
+            "wide": width / (width + 3 * max(width.median(), 1e-6)),
+            "rival": (2 * ours["alternative_probability"].fillna(0)).clip(upper=1),
+            "absent": 1 - ours["probability"].fillna(1),
+        }
+    ).fillna(1)
+    reasons = [
+        f"another likely depth at {row.md_alternative:.1f} {row.unit}"
+        if kind == "rival"
+        else f"{1 - row.probability:.0%} chance that it is not in the log"
+        if kind == "absent"
+        else f"range of {row.md_high - row.md_low:.1f} {row.unit}"
+        for row, kind in zip(ours.itertuples(), doubts.columns[doubts.to_numpy(float).argmax(axis=1)], strict=True)
+    ]
+    parts = [ours.assign(doubt=1 - (1 - doubts).prod(axis=1), reason=reasons)]
+    if audit is not None:
+        suspect = audit[audit["suspicion"] >= SUSPECT]
+        reasons = [
+            "your pick; the logs suggest it is not here"
+            if np.isnan(row.md_model)
+            else f"your pick; the logs suggest {row.md_model:.1f} {row.unit}"
+            for row in suspect.itertuples()
+        ]
+        given = suspect.assign(status="given", origin="person", md_alternative=suspect["md_model"], probability=1.0)
+        parts.append(given.reindex(columns=picks.columns).assign(doubt=suspect["suspicion"], reason=reasons))
+    queue = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    return queue.sort_values("doubt", ascending=False, kind="stable").round({"doubt": 3}).reset_index(drop=True)

@@ -1,0 +1,146 @@
+"""How well a picker does on wells that it has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lithozone.learning.splits import well_folds
+from lithozone.model import METRES, Field, InputError
+from lithozone.runtime.monitor import track
+
+from .framework import Framework, build_framework
+from .importance import MOST_WELLS, curve_importance
+from .methods import Picker
+from .picker import TopPicker
+from .references import NOBODY
+from .structure import expected_depths
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Blind picks beside the interpreter's. Depths and errors are in ``unit``; a hit is within ``tolerance``.
+
+    Attributes
+    ----------
+    picks
+        A row per pick that a person placed inside a log. ``error`` is ours less theirs, empty where we gave none.
+        ``structure_error`` is that of mapping the top from other wells without looking at a log, and
+        ``nearest_well_error`` that of copying its level from the nearest well.
+    importance
+        For the default picker, ``curve_importance`` on the blind wells.
+    """
+
+    picks: pd.DataFrame
+    unit: str
+    tolerance: float
+    method: str
+    folds: int
+    importance: pd.DataFrame | None = None
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The figures of ``by_top`` over all tops."""
+        return {"wells": self.picks["well"].nunique(), "folds": self.folds, **self._figures(self.picks)}
+
+    @property
+    def by_top(self) -> pd.DataFrame:
+        """A row per top: how often it was found, its errors, and how often the 80% range held."""
+        return pd.DataFrame({"top": top, **self._figures(rows)} for top, rows in self.picks.groupby("top", sort=False))
+
+    @property
+    def by_distance(self) -> pd.DataFrame:
+        """Errors in four bands of distance to the nearest interpreted well."""
+        placed = self.picks.dropna(subset="distance_km")
+        bands = np.ceil(4 * placed["distance_km"].rank(method="max", pct=True))
+        rows = [
+            {"distance_km": f"{band['distance_km'].min():.2f} to {band['distance_km'].max():.2f}", **self._figures(band)}
+            for _, band in placed.groupby(bands)
+        ]
+        return pd.DataFrame(rows, columns=["distance_km", "picks", "mae", "median", "structure_mae", "nearest_well_mae"])
+
+    def _figures(self, picks: pd.DataFrame) -> dict[str, Any]:
+        found, error = picks.dropna(subset="md"), picks["error"].abs()
+        return {
+            "picks": len(picks),
+            "found": len(found) / len(picks),
+            "mae": error.mean(),
+            "median": error.median(),
+            "hit_rate": (error <= self.tolerance + 1e-3).mean(),
+            "coverage80": found["md_true"].between(found["md_low"] - 1e-3, found["md_high"] + 1e-3).mean(),
+            "width80": (found["md_high"] - found["md_low"]).median(),
+            "structure_mae": picks["structure_error"].abs().mean(),
+            "nearest_well_mae": picks["nearest_well_error"].abs().mean(),
+        }
+
+    def _repr_html_(self) -> str:
+        return str(self.by_top.round(2).to_html(index=False, na_rep=""))
+
+
+def validate(field: Field, picker: Picker, folds: int = 5, tolerance: float | None = None) -> Validation:
+    """Cross-validate by well: train a copy of the picker without each fold's tops, and pick that fold blind.
+
+    A well is held out with its sidetracks. ``tolerance`` is in the field's unit; by default it is 1 m or 3 ft,
+    or a round multiple of that where zones are hundreds of metres thick.
+    """
+    truth = scored_picks(field)
+    groups = well_folds(field, list(truth["well"].unique()), folds, getattr(picker, "random_state", 0))
+    if len(groups) < 2:
+        raise InputError("validation needs at least two folds, and so two wells with tops inside their logs")
+    parts, withheld = [], []
+    for blind in track(groups, "Validating"):
+        rest = field.without_answers(blind)
+        fitted = replace(picker).fit(rest)
+        ours = fitted.predict(rest, blind)
+        if isinstance(fitted, TopPicker):
+            framework = fitted.framework_
+            withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups) + 1]))
+        else:
+            framework = build_framework(rest, None, None)
+        columns = ["well", "top", "md", "md_low", "md_high", "probability", "status"]
+        part = truth[truth["well"].isin(blind)].merge(ours[columns].drop_duplicates(["well", "top"]), how="left")
+        parts.append(part.merge(_baselines(rest, framework, blind), how="left"))
+    picks, scale = pd.concat(parts, ignore_index=True), METRES[field.tops_unit]
+    for baseline in ("structure", "nearest_well"):
+        picks[f"{baseline}_error"] = (picks.pop(baseline) - picks["md_true"]) / scale
+    picks["md_true"] /= scale
+    picks["error"] = picks["md"] - picks["md_true"]
+    rank = {top: number for number, top in enumerate(field.stratigraphy.order)}
+    picks = picks.sort_values("well").sort_values("top", key=lambda tops: tops.map(rank), kind="stable")
+    usual = {"m": 1.0, "ft": 3.0}[field.tops_unit] * (1 if framework.step < 2 else 5 if framework.step < 4 else 15)
+    importance = None
+    if withheld:
+        importance = pd.concat(withheld).groupby(["curve", "unit"], as_index=False).mean().dropna().round(3)
+        importance = importance[["curve", "importance", "unit"]].sort_values("importance", ascending=False)
+    picks = picks.reset_index(drop=True).round(4)
+    return Validation(picks, field.tops_unit, tolerance or usual, picker.method, len(groups), importance)
+
+
+def scored_picks(field: Field) -> pd.DataFrame:
+    """Return ``well``, ``top`` and ``md_true`` (metres) of the picks that a person placed inside a log."""
+    own = field.horizons[field.horizons["origin"] == "person"].dropna(subset="md")
+    own = own.sort_values("md").drop_duplicates(["well", "top"]).sort_index()
+    logged = {well.name: (well.md[0], well.md[-1]) for well in field.wells.values() if well.has_log}
+    inside = [well in logged and logged[well][0] <= md <= logged[well][1] for well, md in own[["well", "md"]].to_numpy()]
+    return own.loc[inside, ["well", "top", "md"]].rename(columns={"md": "md_true"})
+
+
+def _baselines(field: Field, framework: Framework, wells: Sequence[str]) -> pd.DataFrame:
+    """Return the measured depth of each top by structure alone and by the nearest well's level, in metres."""
+    references, rows = framework.references, []
+    for well in field.select(wells):
+        if (column := framework.column(well)) is None:
+            continue
+        mapped, _ = expected_depths(references, column, NOBODY)
+        for number, node in enumerate(framework.nodes):
+            position = column.position[int(np.clip(np.nan_to_num(column.cell(mapped[number])), 0, len(column) - 1))]
+            nearest, distance = references.nearest(references.locate(position), 1, NOBODY, number)
+            if len(nearest):
+                copied = references.position[nearest[0], number, 2] - column.position[0, 2] + column.depth[0]
+                placed = np.isfinite([*position[:2], *references.position[nearest[0], number, :2]]).all()
+                depths = column.md_at(np.array([mapped[number], copied]))
+                rows += [(well.name, top, *depths, distance[0] / 1000 if placed else np.nan) for top in node]
+    table = pd.DataFrame(rows, columns=["well", "top", "structure", "nearest_well", "distance_km"])
+    return table.astype({"well": str, "top": str, "structure": float, "nearest_well": float, "distance_km": float})
