@@ -1,0 +1,83 @@
+"""The paper's evaluation of a trained network: naming accuracy, and what each feature adds to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lithozone.learning.metrics import accuracy, class_report, confusion_matrix
+from lithozone.runtime.monitor import track
+
+from . import network
+from .picker import WindowCNN
+
+SCORES = ["precision", "recall", "f1"]
+
+
+@dataclass(frozen=True, eq=False)
+class NamingEvaluation:
+    """How well a network names zones that are already cut out. It says nothing of where it puts tops.
+
+    Attributes
+    ----------
+    held_out
+        The examples that were scored: ``test``, or ``validation`` if the picker kept no test set.
+    by_well
+        Whether those come from wells that the network never saw.
+    training, testing
+        Confusion matrices; rows are the interpreter's zones.
+    report
+        ``zone``, ``precision``, ``recall``, ``f1`` and ``support``, then the macro and weighted averages.
+    importance
+        ``feature``, the mean ``accuracy_drop`` when it is shuffled among the images, and that drop's ``spread``.
+    """
+
+    held_out: str
+    by_well: bool
+    accuracy: float
+    training: pd.DataFrame
+    testing: pd.DataFrame
+    report: pd.DataFrame
+    importance: pd.DataFrame
+
+
+def evaluate_naming(picker: WindowCNN, repeats: int = 100) -> NamingEvaluation:
+    """Score a fitted picker on its held-out zones, shuffling each feature ``repeats`` times."""
+    order, zones = picker.order_, picker.zones_
+    held_out = "test" if (zones["role"] == "test").any() else "validation"
+    classes = [zone for zone in order if zone in {*zones["zone"], *zones["named"]}]
+    learned, held = (zones[zones["role"] == role] for role in ("training", held_out))
+    training, testing = (confusion_matrix(rows["zone"], rows["named"], classes) for rows in (learned, held))
+    by_well = set(held["well"]).isdisjoint(learned["well"])
+    importance = _permutation_importance(picker, repeats)
+    return NamingEvaluation(held_out, by_well, accuracy(testing), training, testing, _report(testing), importance)
+
+
+def _report(confusion: pd.DataFrame) -> pd.DataFrame:
+    report = class_report(confusion)
+    scored = report[report["support"] > 0].fillna(0)
+    averages = {
+        name: [*np.average(scored[SCORES], axis=0, weights=weights), scored["support"].sum()]
+        for name, weights in (("macro average", None), ("weighted average", scored["support"]))
+    }
+    whole = pd.concat([report, pd.DataFrame(averages, index=[*SCORES, "support"]).T])
+    return whole.astype({"support": int}).rename_axis("zone").reset_index()
+
+
+def _permutation_importance(picker: WindowCNN, repeats: int) -> pd.DataFrame:
+    zoner, held = picker.zoner_, picker.held_out_
+    rng = np.random.default_rng(picker.random_state)
+
+    def accuracies(profiles: np.ndarray) -> np.ndarray:
+        named = network.probabilities(zoner.weights, profiles, zoner.width).argmax(axis=1)
+        return np.asarray((named.reshape(-1, len(held.zones)) == held.zones).mean(axis=1))
+
+    rows, intact = [], accuracies(held.profiles)
+    for row, name in enumerate(track(zoner.features.names, "Shuffling features")):
+        profiles = np.tile(held.profiles, repeats)
+        shuffles = rng.permuted(np.tile(np.arange(len(held.zones)), (repeats, 1)), axis=1)
+        profiles[row] = held.profiles[row][:, shuffles.ravel()]
+        drops = intact - accuracies(profiles)
+        rows.append((name, drops.mean(), drops.std()))
+    table = pd.DataFrame(rows, columns=["feature", "accuracy_drop", "spread"])
+    return table.sort_values("accuracy_drop", ascending=False, kind="stable", ignore_index=True)

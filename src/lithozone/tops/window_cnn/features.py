@@ -1,0 +1,171 @@
+"""The network's inputs: logs within cut-offs, facies, TVDSS and three distances, each scaled to 0 to 1."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lithozone.logs.cleaning import is_logarithmic
+from lithozone.model import Array, Field, InputError, Well, facies_at
+from lithozone.model.curves import usual_curve
+
+from ..columns import Column, choose_curves, conditioned, to_column
+from .settings import Settings
+
+CUTOFFS = {"GR": (0.0, 150.0), "RHOB": (1.95, 2.95), "NPHI": (0.0, 0.45), "PE": (2.0, 7.0)}
+STAND_INS = ("DT", "SP", "RDEP")  # for those of the four that a field lacks; resistivity last, as it follows fluid
+FACIES, DEPTH, DISTANCES = "FACIES", "TVDSS", ("P1", "P2", "P3")
+WELLS_WITH_FACIES = 0.9
+LEAST_SPREAD = 100.0  # metres; distances in a tight cluster of wells are not stretched further
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Which inputs a network takes, and how they are scaled.
+
+    Attributes
+    ----------
+    facies
+        The facies in the order of their codes; empty if facies is not an input.
+    points
+        Easting and northing of the three reference points, in metres; empty if no well has a position.
+    step
+        The vertical spacing of the samples, in metres.
+    low, high
+        Each feature's extremes in the training wells.
+    usual
+        Each scaled feature's mean in the training wells, which stands in where a well has no value.
+    """
+
+    curves: Sequence[str]
+    cutoffs: Mapping[str, Sequence[float]]
+    facies: Sequence[str]
+    points: Sequence[Sequence[float]]
+    scaling: str
+    step: float
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+    usual: Sequence[float] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.curves, *([FACIES] if self.facies else []), DEPTH, *(DISTANCES if self.points else [])]
+
+    @property
+    def stepped(self) -> int | None:
+        """The number of the feature that holds classes, if one does."""
+        return len(self.curves) if self.facies else None
+
+    def measure(self, well: Well, beds: pd.DataFrame | None = None) -> Column | None:
+        """Return a well with every feature as a log, clipped but not scaled. None if it has none of the curves."""
+        if (column := to_column(well, self.curves, self.step)) is None:
+            return None
+        logs = []
+        for curve, log in zip(self.curves, column.logs, strict=True):
+            limits = np.array(self.cutoffs.get(curve, (-np.inf, np.inf)))
+            logs.append(np.clip(log, *(np.log10(np.maximum(limits, 1e-3)) if is_logarithmic(curve) else limits)))
+        if self.facies:
+            codes = pd.Index(self.facies).get_indexer(facies_log(well, beds, column.md))
+            logs.append(np.where(codes < 0, np.nan, codes))
+        # Scaled within a well, vertical depth is TVDSS, and needs no datum.
+        logs.append(column.position[:, 2] if self.scaling == "training" else column.depth)
+        logs += [np.linalg.norm(column.position[:, :2] - point, axis=1) for point in self.points]
+        return replace(column, logs=np.array(logs, dtype=float))
+
+    def scale(self, column: Column, interval: slice) -> Array:
+        """Return ``(features, samples)`` scaled, with NaN in gaps. ``interval`` is the well's zoned samples."""
+        low, high = np.array(self.low), np.array(self.high)
+        if self.scaling != "training":
+            own = [name in (*self.curves, DEPTH) for name in self.names]
+            low[own], high[own] = _extremes(column.logs[own, interval if self.scaling == "interval" else slice(None)])
+        return np.asarray((column.logs - low[:, None]) / np.where(high > low, high - low, 1)[:, None], np.float32)
+
+    def filled(self, scaled: Array) -> Array:
+        return np.where(np.isnan(scaled), np.array(self.usual, np.float32)[:, None], scaled)
+
+    def learned(self, columns: Sequence[Column], intervals: Sequence[slice]) -> "Features":
+        """Return these features with the scales that the training wells give."""
+        low, high = _extremes(np.hstack([_extremes(column.logs).T for column in columns]))
+        for row, name in enumerate(self.names):
+            if name == FACIES:
+                low[row], high[row] = 0, len(self.facies) - 1
+            elif name in DISTANCES:
+                high[row] = max(high[row], low[row] + LEAST_SPREAD)
+        scales = replace(self, low=low.tolist(), high=high.tolist())
+        means = pd.DataFrame(pd.DataFrame(logs.T).mean() for logs in map(scales.scale, columns, intervals))
+        return replace(scales, usual=means.mean().fillna(0.5).tolist())
+
+
+def choose_features(field: Field, wells: Sequence[Well], settings: Settings) -> Features:
+    """Decide the inputs from the interpreted ``wells``. The scales are still to be ``learned``."""
+    sample = wells[:: 1 + len(wells) // 200]
+    curves = choose_curves(wells, settings.curves) if settings.curves else _usual_curves(sample)
+    cutoffs = {usual_curve(name, curves): limits for name, limits in settings.cutoffs.items()}
+    if unused := [name for name in cutoffs if name not in curves]:
+        raise InputError(f"cutoffs names {unused[0]}, which is not an input; the input curves are {', '.join(curves)}")
+    return Features(
+        curves=curves,
+        cutoffs={name: limits for name, limits in (CUTOFFS | cutoffs).items() if name in curves},
+        facies=_facies_order(field, sample, curves[0], settings.facies_order) if settings.facies else (),
+        points=_reference_points(wells, settings.reference_points),
+        scaling=settings.scaling,
+        step=float(f"{np.median([well.step for well in wells]):.4g}"),
+    )
+
+
+def facies_log(well: Well, beds: pd.DataFrame | None, md: Array) -> Array:
+    """Return the facies at each measured depth, or None: from the well's FACIES curve, else from its beds."""
+    if (curve := well.discrete.get(FACIES)) is None:
+        return np.full(len(md), None) if beds is None else facies_at(beds, md)
+    which, codes = pd.factorize(curve.at(md))
+    return np.array([*(curve.names.get(int(code), f"{code:g}") for code in codes), None], dtype=object)[which]
+
+
+def beds_by_well(field: Field) -> dict[str, pd.DataFrame]:
+    return dict(iter(field.facies.groupby("well")))
+
+
+def _extremes(logs: Array) -> Array:
+    """Return each row's least and greatest value, or NaN for a row with none."""
+    return np.array([extreme.reduce(logs, axis=1, initial=np.nan) for extreme in (np.fmin, np.fmax)])
+
+
+def _usual_curves(wells: Sequence[Well]) -> tuple[str, ...]:
+    candidates = [*CUTOFFS, *STAND_INS]
+    share = np.mean([np.isfinite(conditioned(well, candidates)).any(axis=1) for well in wells], axis=0)
+    common = [name for name, wells_with in zip(candidates, share, strict=True) if wells_with >= 0.5]
+    return tuple(common[: len(CUTOFFS)]) or choose_curves(wells, None)
+
+
+def _facies_order(field: Field, wells: Sequence[Well], curve: str, stated: Sequence[str] | None) -> tuple[str, ...]:
+    """Order the facies as stated, else by falling gamma ray as in the paper. Empty if wells lack facies."""
+    beds, interpreted = beds_by_well(field), set(field.horizons["well"])
+    others = [well for well in field.wells.values() if well.has_log and well.name not in interpreted]
+    for group in filter(None, (wells, others[:: 1 + len(others) // 200])):
+        covered = [pd.notna(facies_log(well, beds.get(well.name), well.md)).mean() >= 0.5 for well in group]
+        if np.mean(covered) < WELLS_WITH_FACIES:
+            return ()
+    values = np.concatenate([conditioned(well, ["GR" if "GR" in well.curves else curve])[0] for well in wells])
+    names = np.concatenate([facies_log(well, beds.get(well.name), well.md) for well in wells])
+    seen = list(pd.Series(values).groupby(names).mean().sort_values(ascending=False, kind="stable").index)
+    spelled = {name.casefold(): name for name in seen}
+    order = list(dict.fromkeys(spelled.get(name.casefold(), name) for name in stated or seen))
+    if left_out := [name for name in seen if name not in order]:
+        raise InputError(f"facies_order leaves out {', '.join(left_out)}; list every facies")
+    return tuple(order) if len(order) > 1 else ()
+
+
+def _reference_points(wells: Sequence[Well], stated: Sequence[float] | None) -> list[list[float]]:
+    """Return the stated points, else the corners of an equilateral triangle that encloses the wells."""
+    places = np.concatenate([well.position(well.md[[0, -1]])[:, :2] for well in wells])
+    places = places[np.isfinite(places).all(axis=1)]
+    if len(places) < len(wells):  # two places a well, so most wells have none
+        return []
+    if stated is not None:
+        return np.reshape(stated, (3, 2)).tolist()
+    centre = (places.min(axis=0) + places.max(axis=0)) / 2
+    bearing = np.radians([0, 120, 240])
+    corners = np.column_stack([np.sin(bearing), np.cos(bearing)])
+    reach = max(((centre - places) @ corners.T).max(), LEAST_SPREAD)  # each side lies opposite a corner
+    return (centre + 2.2 * reach * corners).round().tolist()

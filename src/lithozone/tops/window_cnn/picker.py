@@ -1,0 +1,222 @@
+"""The window CNN as a top picker."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from lithozone.learning.model_file import StoredModel, grouped, write_model
+from lithozone.learning.settings import configure
+from lithozone.model import METRES, Array, DepthUnit, Field, InputError, Well
+from lithozone.runtime.parallel import spread
+
+from ..picks import Known, Pick, known_tops, pick_table, wells_to_pick
+from . import network
+from .examples import Interpreted, assign_roles, interpreted_wells, zone_images
+from .features import Features, beds_by_well, choose_features
+from .fitting import Examples, train
+from .settings import Settings
+from .zonation import Zonation, Zoner
+
+KEPT_FOR_IMPORTANCE = 200  # held-out images; each is classified 100 times per feature
+
+_Job = tuple[Well, Known, pd.DataFrame | None]
+
+
+@dataclass(kw_only=True)
+class WindowCNN(Settings):
+    """Pick tops by the published method: a 2-D network names zone images, then names windows slid down a well.
+
+    It names zones well but places their boundaries less well than ``TopPicker``, and is not the default.
+
+    Parameters
+    ----------
+    curves
+        By default GR, RHOB, NPHI and PE, with DT, SP or RDEP in place of any that the field lacks.
+    cutoffs
+        Limits that a curve is clipped to, in its catalogue unit, over the paper's for those four.
+    scaling
+        What logs and TVDSS are min-max scaled over: each ``well``'s log, its ``interval`` from the first
+        top to the last, or all the ``training`` wells.
+    facies, facies_order
+        Whether facies is an input where the wells have it, and its coding; by default by falling gamma ray.
+    reference_points
+        Easting and northing of P1, P2 and P3, in metres; by default a triangle around the wells.
+    width
+        Columns in an image. With 1 the network is 1-D.
+    split, test_share, validation_share
+        Whether whole ``wells`` or, as published, single ``zones`` are held out, the share for testing,
+        and the share of the rest for validation.
+    epochs, batch_size, learning_rate, patience, plateau
+        Training stops after ``patience`` epochs without a lower validation loss, and halves its rate
+        after every ``plateau`` of them.
+    window_sizes, window_step
+        In log samples. By default sizes span the zones' thicknesses, and a window moves by 1/32 of its size.
+
+    Attributes
+    ----------
+    order_
+        The tops, shallowest first. A zone takes the name of its top.
+    zones_
+        Each example: ``well``, ``zone``, vertical ``thickness`` in metres, its ``role`` (training,
+        validation or test), the zone it is ``named`` as, and the ``match`` in percent.
+    history_
+        Learning rate, loss and accuracy by epoch.
+    """
+
+    method: ClassVar[str] = "window-cnn"
+
+    def fit(self, field: Field) -> Self:
+        """Learn from the zones of the field's interpreted wells."""
+        order = field.stratigraphy.order
+        if not order:
+            raise InputError(f"{field.name} has no tops to learn from; add a tops.csv with well, top and md")
+        logged = [well for well in field.select(field.horizons.dropna(subset="md")["well"]) if well.has_log]
+        if not logged:
+            raise InputError("no well has both tops and a log; `lithozone check` shows how their names were matched")
+        features = choose_features(field, logged, self)
+        wells = interpreted_wells(field, logged, order, features)
+        if wells:
+            features = features.learned([w.column for w in wells], [w.tops.interval(w.column) for w in wells])
+        zones, images = zone_images(wells, order, features)
+        if zones["zone"].nunique() < 2:
+            raise InputError(
+                f"window-cnn tells zones apart, but the logs of {field.name} hold {zones['zone'].nunique()} whole; "
+                "pick more tops within the logs, or leave out --method"
+            )
+        rng = np.random.default_rng(self.random_state)
+        role = assign_roles(field, zones["well"].tolist(), self, rng)
+        examples = Examples(images, pd.Index(order).get_indexer(zones["zone"]).astype(np.int32))
+        weights, self.history_ = train(
+            examples[role == "training"], examples[role == "validation"], len(order), self, rng
+        )
+
+        tested = set(zones["well"][role == "test"]) - set(zones["well"][role != "test"])
+        habits = _habits([well for well in wells if well.name not in tested])
+        self._assemble(order, features, weights, zones, habits)
+        self.zones_ = self._named(zones.assign(role=role), images)
+        held = np.flatnonzero(role == ("test" if "test" in role else "validation"))
+        self.held_out_ = examples[np.sort(rng.permutation(held)[:KEPT_FOR_IMPORTANCE])]
+        return self
+
+    @property
+    def order_(self) -> tuple[str, ...]:
+        return tuple(self._zoner().order)
+
+    def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
+        """Return the picks of the named wells, or of every well that lacks a top, in the field's unit."""
+        chosen = wells_to_pick(field, self.order_, wells)
+        work = partial(_picks, self._zoner(), field.tops_unit)
+        picks = [pick for own in spread(work, _jobs(field, chosen), "Scanning wells") for pick in own]
+        return pick_table(field, self.order_, chosen, picks)
+
+    def scan(self, field: Field, wells: Iterable[str] | None = None) -> Iterator[Zonation]:
+        """Yield the windows, intervals and picks of each well that ``predict`` would pick."""
+        jobs = _jobs(field, wells_to_pick(field, self.order_, wells))
+        return spread(partial(_zonation, self._zoner(), field.tops_unit), jobs, "Scanning wells")
+
+    def scan_blind(self, field: Field, well: str) -> Zonation:
+        """Scan an interpreted well without its tops, and without its own zones in the thickness filter."""
+        others = self.zones_[self.zones_["well"] != well]
+        zoner = replace(self._zoner(), thickness=_thickness(others if len(others) else self.zones_, self.order_))
+        [(chosen, known, beds)] = _jobs(field, field.select(well))
+        bounds = (self.order_[0], self.order_[-1]) if self.scaling == "interval" else ()
+        return zoner.zone(chosen, {top: known[top] for top in bounds if top in known}, beds, field.tops_unit)
+
+    def images(self, field: Field, wells: Iterable[str] | None = None) -> tuple[pd.DataFrame, Array]:
+        """Return the wells' interpreted zones, and their images shaped ``(zones, features, 64, width)``."""
+        zones, profiles = self._cut_out(field, wells)
+        return zones, np.repeat(profiles.transpose(2, 0, 1)[..., None], self.width, axis=-1)
+
+    def name_zones(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
+        """Name the zones that the wells' tops cut out. This is the paper's accuracy; it is not that of picks."""
+        named = self._named(*self._cut_out(field, wells))
+        return named.assign(thickness=named["thickness"] / METRES[field.tops_unit], unit=field.tops_unit)
+
+    def save(self, path: str | Path, inputs: Iterable[Path] = ()) -> None:
+        """Write the model, with its training record and its held-out images, to one file."""
+        zoner = self._zoner()
+        details = {
+            "settings": dataclasses.asdict(self),
+            "order": list(zoner.order),
+            "features": dataclasses.asdict(zoner.features),
+            "zones": self.zones_.to_dict("list"),
+            "history": self.history_.to_dict("list"),
+        }
+        arrays = grouped("network", zoner.weights) | grouped("held_out", vars(self.held_out_))
+        arrays |= grouped("habits", {"presence": zoner.presence, "coincides": zoner.coincides})
+        write_model(path, StoredModel("tops", self.method, details, arrays), inputs)
+
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> Self:
+        """Rebuild a fitted picker from a model file's contents."""
+        details = stored.details
+        picker = configure(cls, details["settings"])
+        picker.zones_, picker.history_ = pd.DataFrame(details["zones"]), pd.DataFrame(details["history"])
+        picker.held_out_ = Examples(**stored.group("held_out"))
+        features, weights = Features(**details["features"]), stored.group("network")
+        expected = network.initial_weights(len(features.names), len(details["order"]), np.random.default_rng(0))
+        if any(weights[name].shape != weight.shape for name, weight in expected.items()):
+            raise ValueError("the network does not fit its features and zones")
+        picker._assemble(details["order"], features, weights, picker.zones_, stored.group("habits"))
+        return picker
+
+    def _assemble(
+        self, order: Sequence[str], features: Features, weights: Any, zones: pd.DataFrame, habits: Mapping[str, Array]
+    ) -> None:
+        thickness = _thickness(zones, order)
+        presence, coincides = habits["presence"], habits["coincides"]
+        self.zoner_ = Zoner(order, features, weights, self.width, thickness, presence, coincides, None, None)
+
+    def _zoner(self) -> Zoner:
+        if not hasattr(self, "zoner_"):
+            raise InputError("this WindowCNN is not trained yet; call fit(field) first")
+        return replace(self.zoner_, sizes=self.window_sizes, step=self.window_step)
+
+    def _cut_out(self, field: Field, wells: Iterable[str] | None) -> tuple[pd.DataFrame, Array]:
+        features = self._zoner().features
+        return zone_images(interpreted_wells(field, field.select(wells), self.order_, features), self.order_, features)
+
+    def _named(self, zones: pd.DataFrame, profiles: Array) -> pd.DataFrame:
+        chances = network.probabilities(self.zoner_.weights, profiles, self.zoner_.width)
+        match = (100 * chances.max(axis=1).astype(float)).round(2)
+        return zones.assign(named=np.array(self.order_)[chances.argmax(axis=1)], match=match)
+
+
+def _thickness(zones: pd.DataFrame, order: Sequence[str]) -> Array:
+    return np.asarray(zones.groupby("zone")["thickness"].agg(["min", "median", "max"]).reindex(list(order)))
+
+
+def _habits(wells: Sequence[Interpreted]) -> dict[str, Array]:
+    """Learn how often each top is logged, and how the interpreter marks its zone where that has no thickness."""
+    depth = np.array([well.tops.depth for well in wells])
+    picked = np.isfinite(depth)
+    logged = [
+        (own >= well.column.depth[0]) & (own <= well.column.depth[-1]) for own, well in zip(depth, wells, strict=True)
+    ]
+    on_next = np.array([well.tops.bases() for well in wells]) == depth
+    between = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
+    left_out = (between & ~picked) | np.array([well.tops.absent for well in wells])
+    usually_there = picked.sum(axis=0) > 9 * left_out.sum(axis=0)
+    return {
+        "presence": (np.sum(logged, axis=0) + 0.5) / (len(wells) + 1),
+        "coincides": usually_there | (on_next.sum(axis=0) >= left_out.sum(axis=0)),
+    }
+
+
+def _jobs(field: Field, wells: Sequence[Well]) -> list[_Job]:
+    known, beds = known_tops(field), beds_by_well(field)
+    return [(well, known.get(well.name, {}), beds.get(well.name)) for well in wells]
+
+
+def _zonation(zoner: Zoner, unit: DepthUnit, job: _Job) -> Zonation:
+    return zoner.zone(*job, unit)
+
+
+def _picks(zoner: Zoner, unit: DepthUnit, job: _Job) -> Sequence[Pick]:
+    return zoner.zone(*job, unit).picks

@@ -1,0 +1,52 @@
+"""Sliding windows of many sizes down a well."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lithozone.model import Array, InputError
+
+from ..columns import Column
+from .features import Features
+from .filters import Windows
+from .images import logged_share, profiles
+
+SIZES = 40  # as many as the paper's 5 to 200 samples in fives
+MOST_WINDOWS = 20_000_000
+BATCH = 2048  # windows made into images at a time
+
+
+def spanning_sizes(thickness: Array) -> list[int]:
+    """Return sizes in even proportion from the thinnest zone to the thickest, and each zone's usual size.
+
+    ``thickness`` is each zone's least, median and greatest thickness, in samples.
+    """
+    least, median, greatest = np.maximum(thickness[np.isfinite(thickness[:, 0])], 1).T
+    sizes = np.append(np.geomspace(least.min(), greatest.max(), SIZES), median)
+    return [int(size) for size in np.unique(sizes.round())]
+
+
+def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[Array, Array]:
+    """Return the first sample and the size of every window within ``span``, by size and then depth.
+
+    By default a window moves by two of its image's 64 rows, and at least one sample.
+    """
+    starts = {size: span[: max(len(span) - size + 1, 0) : step or max(1, size // 32)] for size in sorted(set(sizes))}
+    if (count := sum(map(len, starts.values()))) > MOST_WINDOWS:
+        raise InputError(f"{count:,} windows in one well are past the limit of {MOST_WINDOWS:,}; raise window_step")
+    first = np.concatenate([np.arange(run.start, run.stop, run.step) for run in starts.values()])
+    return first, np.repeat(list(starts), [len(run) for run in starts.values()])
+
+
+def name_windows(
+    column: Column, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
+) -> Windows:
+    """Name the windows that are at least half logged. ``classify`` maps profiles to each zone's probability."""
+    logged = logged_share(column, len(features.curves), first, size) >= 0.5
+    first, size = first[logged], size[logged]
+    zone, match = np.empty(len(first), int), np.empty(len(first))
+    for start in range(0, len(first), BATCH):
+        batch = slice(start, start + BATCH)
+        chances = classify(profiles(logs, first[batch], size[batch], features.stepped))
+        zone[batch], match[batch] = chances.argmax(axis=1), chances.max(axis=1)
+    return Windows(first, size, zone, match)

@@ -1,0 +1,185 @@
+"""Zoning one well: scanning it, filtering the windows, and reading off intervals and picks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from lithozone.model import METRES, Array, DepthUnit, Finding, Well
+from lithozone.runtime.monitor import notify
+
+from ..columns import Column
+from ..picks import Known, Pick
+from . import filters, network
+from .boundaries import place_tops, top_ranges
+from .features import DEPTH, DISTANCES, Features
+from .images import Tops
+from .scanning import name_windows, place_windows, spanning_sizes
+
+GAP_COST = 3.0  # of leaving an average zone's thickness between two windows, in perfect matches
+
+
+@dataclass(frozen=True, eq=False)
+class Zonation:
+    """What the windows say of one well.
+
+    Attributes
+    ----------
+    windows
+        Every window: ``well``, ``top``, ``base``, ``mid_depth`` (measured depths), vertical ``thickness``,
+        ``unit``, ``size`` in samples, ``zone``, ``match`` and ``recurrence`` in percent, and whether it
+        ``fits_thickness``, is also ``in_sequence``, and is its zone's ``final`` interval.
+    picks
+        The tops that the user had not given, in metres.
+    """
+
+    well: str
+    windows: pd.DataFrame
+    picks: Sequence[Pick]
+
+    @property
+    def intervals(self) -> pd.DataFrame:
+        """The most representative window of each zone, from the top down."""
+        final = self.windows[self.windows["final"]].drop(columns=["fits_thickness", "in_sequence", "final"])
+        return final.sort_values("top", ignore_index=True)
+
+    def support(self, bin_size: float = 2.0) -> pd.DataFrame:
+        """Count the windows in sequence that cover the middle of each depth bin: a row per zone, a column per bin."""
+        top, base = self.windows["top"].min(), self.windows["base"].max()
+        middles = (np.arange(top // bin_size, base / bin_size) + 0.5) * bin_size if len(self.windows) else np.empty(0)
+        counts = {
+            zone: np.subtract(*(np.sort(own[edge]).searchsorted(middles, side="right") for edge in ("top", "base")))
+            for zone, own in self.windows[self.windows["in_sequence"]].groupby("zone", observed=False)
+        }
+        return pd.DataFrame(counts, index=middles).T
+
+
+@dataclass(frozen=True, eq=False)
+class Zoner:
+    """All that zoning a well takes. It is small, and is what a cluster's workers are sent.
+
+    Attributes
+    ----------
+    thickness
+        Each zone's least, median and greatest vertical thickness in metres; NaN if it never has any.
+    presence
+        The share of interpreted wells that log each top.
+    coincides
+        Whether a zone with no thickness is usually picked on the top below it, rather than left out.
+    """
+
+    order: Sequence[str]
+    features: Features
+    weights: Mapping[str, Array]
+    width: int
+    thickness: Array
+    presence: Array
+    coincides: Array
+    sizes: Sequence[int] | None
+    step: int | None
+
+    def zone(self, well: Well, known: Known, beds: pd.DataFrame | None, unit: DepthUnit) -> Zonation:
+        """Zone a well around its ``known`` tops. ``beds`` are its facies, where it has no facies curve."""
+        tops = Tops.of(well, known, self.order)
+        wanted = np.array([top not in known for top in self.order])
+        column = self.features.measure(well, beds)
+        given = np.full(len(wanted), np.nan)
+        windows = filters.Windows(*(np.empty(0, int),) * 4)
+        if column is not None and wanted.any():
+            given = np.round(column.cell(tops.depth))
+            windows = self.scan(column, _bounded(wanted, given, len(column)), tops.interval(column))
+
+        thickness = self.thickness / self.features.step
+        fitting = filters.fit_thickness(windows, thickness[:, ::2]) & ~tops.absent[windows.zone]
+        recurrence = filters.recurrence(windows, fitting)
+        score = fitting * windows.match * recurrence**0.25
+        samples = 0 if column is None else len(column)
+        chosen = filters.best_in_order(windows, score, given, samples, GAP_COST / np.nanmean(thickness[:, 1]))
+        ordered = fitting & filters.in_sequence(windows, chosen, given)
+
+        top, base = (_md(column, edge) / METRES[unit] for edge in (windows.first, windows.end))
+        table = pd.DataFrame({"well": well.name, "top": top, "base": base, "mid_depth": (top + base) / 2}).assign(
+            thickness=windows.size * self.features.step / METRES[unit],
+            unit=unit,
+            size=windows.size,
+            zone=pd.Categorical.from_codes(windows.zone, self.order),
+            match=(100 * windows.match).round(2),
+            recurrence=(100 * recurrence).round(1),
+            fits_thickness=fitting,
+            in_sequence=ordered,
+            final=np.isin(np.arange(len(score)), chosen),
+        )
+        if column is None or not ordered.any():
+            curves = ", ".join(self.features.curves)
+            reason = f"no log of {curves}" if column is None else "no window fits any zone's thickness"
+            if wanted.any():
+                notify(Finding("well not picked", reason, "error", well.name))
+            picks = [Pick(well.name, top, "no_data", notes=reason) for top in self.order]
+        else:
+            picks = self._picks(well.name, column, windows, score * ordered, chosen, given, tops)
+        return Zonation(well.name, table.round(3), [pick for pick in picks if pick.top not in known])
+
+    def scan(self, column: Column, span: range, interval: slice) -> filters.Windows:
+        """Name every window within ``span``. ``interval`` is the part of the well that ``scaling=interval`` uses."""
+        sizes = self.sizes or spanning_sizes(self.thickness / self.features.step)
+        logs = self.features.filled(self.features.scale(column, interval))
+        classify = partial(network.probabilities, self.weights, width=self.width)
+        return name_windows(column, logs, self.features, *place_windows(span, sizes, self.step), classify)
+
+    def _picks(
+        self,
+        well: str,
+        column: Column,
+        windows: filters.Windows,
+        weight: Array,
+        chosen: Array,
+        given: Array,
+        tops: Tops,
+    ) -> list[Pick]:
+        usual = np.nan_to_num(self.thickness[:, 1]) / self.features.step * (self.coincides & ~tops.absent)
+        placed = place_tops(windows, chosen, given, usual)
+        depths = _md(column, np.vstack([placed, top_ranges(windows, weight, chosen, placed, given, usual)]))
+        # Given tops lie between samples, and no pick may cross one by rounding.
+        depths = np.fmin(np.fmax(depths, np.fmax.accumulate(tops.md)), np.fmin.accumulate(tops.md[::-1])[::-1])
+        caveats = self._caveats(well, column, tops)
+        picks = []
+        for zone, top in enumerate(self.order):
+            named, chance = chosen[zone] != filters.NONE, float(self.presence[zone])
+            unnamed = [] if named or np.isnan(self.thickness[zone, 0]) else ["no window names this zone"]
+            notes = "; ".join([*unnamed, *caveats])
+            if not named and not 0 <= placed[zone] < len(column):
+                picks.append(
+                    Pick(well, top, "above_log" if placed[zone] < 0 else "below_log", probability=chance, notes=notes)
+                )
+            elif named or self.coincides[zone]:
+                picks.append(Pick(well, top, "picked", *depths[:, zone], probability=chance, notes=notes))
+            else:
+                picks.append(Pick(well, top, "absent", probability=chance, notes=notes))
+        return picks
+
+    def _caveats(self, well: str, column: Column, tops: Tops) -> list[str]:
+        words = {DEPTH: "datum", **dict.fromkeys(DISTANCES, "position")}
+        empty = np.isnan(column.logs).all(axis=1)
+        lacking = dict.fromkeys(words.get(name, name) for name in np.array(self.features.names)[empty].tolist())
+        caveats = [f"no {', '.join(lacking)}: the training wells' mean stands in"] if lacking else []
+        if self.features.scaling == "interval" and np.isnan(tops.depth[[0, -1]]).any():
+            caveats.append(f"scaled to the log's end, for want of {self.order[0]} or {self.order[-1]}")
+        if column.turned_at is not None:
+            caveats.append("zoned only down to where the hole turns horizontal")
+        for caveat in caveats:
+            notify(Finding("zoned with less", caveat, well=well))
+        return caveats
+
+
+def _bounded(wanted: Array, given: Array, samples: int) -> range:
+    """Return the samples between the given tops that bound the wanted ones; the log's ends stand in."""
+    first, last = np.flatnonzero(wanted)[[0, -1]]
+    return range(int(np.fmax.reduce(given[:first], initial=0)), int(np.fmin.reduce(given[last:], initial=samples)))
+
+
+def _md(column: Column | None, samples: Array) -> Array:
+    if column is None:
+        return np.empty(0)
+    return np.asarray(np.interp(samples, np.arange(len(column)), column.md))
