@@ -1,5 +1,33 @@
 """The ``serve`` command."""
 
+from typing import Annotated
+
 import typer
 
+import lithozone as lz
+
+from .console import open_field, say
+from .options import Curves, FieldFolder, Model, Seed, Settings, refuse_with_model, typed_settings
+
 app = typer.Typer()
+
+
+@app.command()
+def serve(
+    folder: FieldFolder,
+    port: Annotated[int | None, typer.Option(help="Port to listen on; 8750 or any free one.", min=0, max=65535)] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    model: Model = None,
+    seed: Seed = None,
+    curve: Curves = None,
+    pairs: Settings = None,
+) -> None:
+    """Review and correct picks in the browser."""
+    settings = typed_settings(pairs, seed, curve)
+    refuse_with_model(model, None, settings)
+    trained = lz.tops.load_model(model) if model else None
+    field = open_field(folder, edits=False)
+    picker = trained or lz.tops.make_picker(field, None, settings)
+    lz.workbench.serve(
+        field, picker, port, not no_browser, lambda url: say(f"The workbench is at {url} (Ctrl-C stops it)")
+    )

@@ -101,7 +101,7 @@ def with_edits(field: Field, edits: Iterable[Edit]) -> Field:
             if not _among(edit.md, depths):
                 message = f"{edit.top} has changed in the tops table since it was edited, so the table's pick is used"
                 findings.append(Finding("edit superseded", message, well=edit.well, file=EDITS_FILE))
-        elif edit.action != "accept" or not depths:
+        elif not (edit.action == "accept" and _among(edit.md, depths)):  # approving their own pick changes nothing
             # Of a top that is repeated across a fault, only the pick that was edited gives way.
             dropped += [row for row, md, origin in rows if origin == "predicted" or not _other(md, edit)]
             added.append(_row(edit))

@@ -23,3 +23,12 @@ from .tracks import log_tracks as log_tracks
 from .tracks import scales_for as scales_for
 from .tracks import share_track as share_track
 from .well_map import draw_well_map as draw_well_map
+from .places import typical_section as typical_section
+from .panel import Hanging as Hanging
+from .tracks import Track as Track
+from .tracks import facies_tracks as facies_tracks
+from .places import usual_datum as usual_datum
+from .places import beside_support as beside_support
+from .places import interpreted_wells as interpreted_wells
+from .tops_errors import draw_errors as draw_errors
+from .places import across_field as across_field

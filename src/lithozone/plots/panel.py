@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -193,16 +194,16 @@ def _stations(column: Column) -> Array:
 
 def _zones(well: Well, marks: Sequence[Mark], order: Sequence[str]) -> list[Zone]:
     depths = {mark.top: mark.md for mark in reversed(marks) if mark.kind != "other"}  # the user's own come first
-    present = [name for name in order if name in depths]
+    present = sorted((name for name in order if name in depths), key=depths.__getitem__)
     if not present:
         return []
-    base = max([*well.md[-1:], *depths.values()])
-    zones = []
-    for name in reversed(order[order.index(present[0]) : order.index(present[-1]) + 1]):
-        top = min(depths.get(name, base), base)
-        zones.append(Zone(name, float(top), float(base)))
-        base = top
-    return zones[::-1]
+    edges = [*(depths[name] for name in present), max([*well.md[-1:], *depths.values()])]
+    zones = [Zone(name, float(top), float(base)) for name, (top, base) in zip(present, pairwise(edges), strict=True)]
+    for number in range(order.index(present[0]), order.index(present[-1])):
+        if order[number] not in depths:
+            closes = float(next(depths[name] for name in order[number:] if name in depths))
+            zones.append(Zone(order[number], closes, closes))
+    return zones
 
 
 def _trimmed(posterior: Posterior | None, top: str) -> tuple[Array, Array] | None:

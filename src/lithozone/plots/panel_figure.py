@@ -136,10 +136,12 @@ def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
     if mark.high > mark.low:
         low, high = one.hanging.at([mark.low, mark.high])
         box = Rectangle((start, low), one.right - start, high - low, color=panel.colours[mark.top], lw=0)
-        axes.add_artist(box).set(alpha=0.3, zorder=4)
+        axes.add_artist(box).set(alpha=0.28, zorder=1.5)  # behind the logs, whose shading must stay true
+        x = start + 0.04 + 0.05 * (one.column.marks.index(mark) % 2)
+        axes.plot([x + 0.03, x, x, x + 0.03], [low, low, high, high], color=colour, lw=1, zorder=5)
     if mark.posterior is not None:
         md, share = mark.posterior
-        axes.fill_betweenx(one.hanging.at(md), one.right, one.right - 0.25 * share, color=colour, lw=0, zorder=5)
+        axes.fill_betweenx(one.hanging.at(md), one.right, one.right + 0.2 * share, color=colour, lw=0, zorder=5)
     axes.plot([start, one.right], [level] * 2, color=colour, lw=1.1, ls=_LINES[mark.kind], zorder=5)
 
 

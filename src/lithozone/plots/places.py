@@ -1,16 +1,16 @@
 """Where wells go on a map, and which make a good section."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lithozone.model import Array, Field
 
 
-def well_paths(field: Field) -> dict[str, Array]:
+def well_paths(field: Field, names: Iterable[str] | None = None) -> dict[str, Array]:
     """Return easting and northing along each placed well, to the end of its log; one point for a vertical well."""
     paths = {}
-    for well in field.wells.values():
+    for well in field.select(names):
         md = np.zeros(1)
         if well.trajectory is not None:
             md = np.linspace(well.trajectory.md[0], well.md[-1] if len(well.md) else well.trajectory.md[-1], 16)
@@ -21,21 +21,75 @@ def well_paths(field: Field) -> dict[str, Array]:
 
 def along_section(field: Field, names: Sequence[str]) -> list[str]:
     """Order wells along the line that best fits them, from west to east. Wells with no position go last."""
-    paths = well_paths(field)
+    paths = well_paths(field, names)
     placed = [name for name in names if name in paths]
     if len(placed) > 1:
-        offsets = np.array([paths[name][-1] for name in placed])
-        offsets -= offsets.mean(axis=0)
-        direction = np.linalg.svd(offsets, full_matrices=False)[2][0]
-        placed = [placed[number] for number in np.argsort(offsets @ direction * np.copysign(1, direction[0]))]
+        placed = [placed[number] for number in np.argsort(_on_best_line([paths[name][-1] for name in placed])[0])]
     return placed + [name for name in names if name not in paths]
 
 
-def nearest_wells(field: Field, name: str, among: Sequence[str]) -> list[str]:
+def across_field(field: Field, names: Sequence[str], count: int = 7) -> list[str]:
+    """Choose evenly spaced wells along the field's long axis, of those named that have a datum and gamma ray."""
+    paths = well_paths(field, [name for name in names if "GR" in field.wells[name].curves])
+    usable = [name for name in paths if np.isfinite(field.wells[name].tvdss(0.0)[0])]
+    if len(usable) < 2:
+        return usable
+    along, aside = _on_best_line([paths[name][-1] for name in usable])
+    stations = np.linspace(*np.percentile(along, [2, 98]), count)
+    nearest = np.hypot(along - stations[:, None], 0.5 * aside).argmin(axis=1)
+    return [usable[number] for number in sorted(set(nearest), key=along.__getitem__)]
+
+
+def nearest_wells(field: Field, name: str, among: Iterable[str]) -> list[str]:
     """Return the wells of ``among``, nearest to this one first; in their own order where positions are unknown."""
-    paths = well_paths(field)
+    others = [other for other in among if other != name]
+    paths = well_paths(field, [name, *others])
 
     def distance(other: str) -> float:
         return float(np.hypot(*(paths[other][-1] - paths[name][-1]))) if name in paths and other in paths else np.inf
 
-    return sorted((other for other in among if other != name), key=distance)
+    return sorted(others, key=distance)
+
+
+def beside_support(field: Field, name: str, top: str, support: Iterable[str], count: int = 3) -> list[str]:
+    """Return a section of a well among the wells that support its pick or, failing those, the nearest with that top."""
+    others = [well for well in support if well in field.wells and field.wells[well].has_log]
+    if not others:
+        tops = field.horizons.dropna(subset="md")
+        holders = [well for well in tops.loc[tops["top"] == top, "well"].unique() if field.wells[well].has_log]
+        others = nearest_wells(field, name, holders)
+    return [*others[:1], name, *others[1:count]]
+
+
+def usual_datum(field: Field, names: Sequence[str]) -> str:
+    """Return the shallowest top that most of these wells have, to flatten them on; ``md`` if they have none."""
+    picked = field.horizons.dropna(subset="md")
+    counts = picked.loc[picked["well"].isin(names), "top"].value_counts()
+    return max(field.stratigraphy.order, key=lambda top: counts.get(top, 0)) if len(counts) else "md"
+
+
+def interpreted_wells(field: Field) -> set[str]:
+    """Return the wells that hold at least half as many tops as the best interpreted one."""
+    counts = field.horizons["well"].value_counts()
+    return set(counts.index[counts >= counts.max() / 2])
+
+
+def typical_section(field: Field, count: int = 4) -> list[str]:
+    """Choose a section that shows the work: the least interpreted wells, among well interpreted neighbours."""
+    picked = field.horizons.dropna(subset="md")["well"].value_counts()
+    tops = {name: picked.get(name, 0) for name, well in field.wells.items() if well.has_log}
+    if not tops:
+        return []
+    first = min(tops, key=lambda name: (tops[name], bool(field.wells[name].doubts)))
+    near = nearest_wells(field, first, tops)
+    done = interpreted_wells(field)
+    interpreted = [name for name in near if name in done]
+    bare = [name for name in near[: 3 * count] if name not in done][: count // 2 - 1]
+    return along_section(field, list(dict.fromkeys([first, *bare, *interpreted, *near]))[:count])
+
+
+def _on_best_line(points: Sequence[Array]) -> Array:
+    """Return the points' distances along the line that best fits them, eastward, and off it."""
+    offsets = np.array(points) - np.mean(points, axis=0)
+    axes = np.linalg.svd(offsets, full_matrices=False)[2]
+    return axes @ offsets.T * np.copysign(1, axes[0, 0])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lithozone.model import Array, Well, runs
+from lithozone.model import METRES, Array, Field, Well, runs
 from lithozone.model.curves import CATALOGUE
 
 
@@ -79,7 +79,7 @@ class ShareTrack:
 Track = CurveTrack | BedTrack | ShareTrack
 
 #: Gamma-ray shading from the left edge of the track to the right: clean sand to shale.
-RAMP = ("#fff3a6", "#fbdc4b", "#e6b24f", "#a9a173", "#788878", "#56645f")
+RAMP = ("#fff3a6", "#fbdc4b", "#e5ad4a", "#989a74", "#6b7e6f", "#505e59")
 CROSSOVER = "#fbdc4b"
 
 _LINES = ("#20262e", "#c8372d", "#2166b5", "#3c8c5a", "#d08a2e")
@@ -129,7 +129,7 @@ def log_tracks(well: Well, curves: Sequence[str] | None = None, scales: Mapping[
             for name in names
         )
         if names == ["GR"]:
-            return CurveTrack(well.md, drawn, "ramp")
+            return CurveTrack(well.md, drawn, "ramp", width=1.25)
         return CurveTrack(well.md, drawn, "crossover" if names == porosity and len(names) == 2 else None)
 
     return [track(names) for names in [*groups, *others] if names]
@@ -165,6 +165,16 @@ def class_track(title: str, md: ArrayLike, names: ArrayLike, colours: Mapping[st
     first, after = runs(codes)
     first, after = first[codes[first] >= 0], after[codes[first] >= 0]
     return BedTrack(title, depths[first], depths[np.minimum(after, len(depths) - 1)], classes[codes[first]], colours)
+
+
+def facies_tracks(field: Field, name: str, predicted: pd.DataFrame | None, colours: Mapping[str, str]) -> list[Track]:
+    """Return a well's described facies and, from a classifier's table, its predicted ones, where it has them."""
+    tracks: list[Track] = []
+    if len(beds := field.facies[field.facies["well"] == name]):
+        tracks.append(bed_track("Core" if (beds["source"] == "core").all() else "Facies", beds, colours))
+    if predicted is not None and len(rows := predicted[predicted["well"] == name]):
+        tracks.append(class_track("Predicted", rows["md"] * rows["unit"].map(METRES), rows["facies"], colours))
+    return tracks
 
 
 def share_track(title: str, md: ArrayLike, shares: Mapping[str, ArrayLike], colours: Mapping[str, str]) -> ShareTrack:

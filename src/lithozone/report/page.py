@@ -86,11 +86,16 @@ class Section:
 
 
 def write_page(
-    path: str | Path, title: str, sections: Sequence[Section], field: Field, findings: Iterable[Finding] = ()
+    path: str | Path,
+    title: str,
+    sections: Sequence[Section],
+    field: Field,
+    findings: Iterable[Finding] = (),
+    headline: Mapping[str, str] | None = None,
 ) -> Path:
     """Write one HTML file that works offline, and its figures in a folder beside it.
 
-    The page ends with the field's findings and any further ``findings``.
+    The page opens with the ``headline`` key figures, and ends with the field's findings and any further ones.
     """
     from jinja2 import Environment, PackageLoader
 
@@ -104,6 +109,7 @@ def write_page(
         title=title,
         field=field,
         sections=sections,
+        headline=headline,
         findings=_grouped([*field.findings, *findings]),
         most=FINDINGS_SHOWN,
         version=version("lithozone"),

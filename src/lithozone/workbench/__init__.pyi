@@ -1,0 +1,2 @@
+from .review import Review as Review
+from .server import serve as serve

@@ -1,0 +1,74 @@
+"""The report's account of picked tops: which to check first, and the correlation panel."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from lithozone import plots
+from lithozone.model import METRES, Field
+
+from .page import Section
+
+SHOWN = 10  # picks to check first
+
+
+def tops_in_words(field: Field, picks: pd.DataFrame) -> str:
+    """Say what was learned from and what was picked."""
+    taught = field.horizons.dropna(subset="md")
+    learned = f"Learned from {_count(len(taught), 'top')} in {_count(taught['well'].nunique(), 'well')}"
+    learned = learned if len(taught) else "Used a trained model"
+    picked = picks[picks["status"] == "picked"]
+    if picked.empty:
+        return f"{learned}, and found no further top to pick."
+    unread = picks.loc[picks["status"] == "no_data", "well"].nunique()
+    skipped = f" {_count(unread, 'well')} had no usable log." if unread else ""
+    return f"{learned}, and picked {len(picked):,} more in {_count(picked['well'].nunique(), 'well')}.{skipped}"
+
+
+def review_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, support: Sequence[str]) -> Section:
+    """List the head of the review queue, and draw its first pick among the wells that ``support`` it."""
+    if queue.empty:
+        return Section("Picks to check first", "There is nothing to check.")
+    first, unit = queue.iloc[0], field.tops_unit
+    suspects = int((queue["status"] == "given").sum())
+    own = f" The logs also disagree with {suspects:,} of your own picks." if suspects else ""
+    summary = f"Start with {first['top']} in {first['well']} ({first['reason']}).{own}"
+    rows = queue.head(SHOWN)
+    ranges = [f"{low:.1f} – {high:.1f}" if high >= low else "" for low, high in rows[["md_low", "md_high"]].to_numpy()]
+    table = pd.DataFrame(
+        {
+            **{"Well": rows["well"], "Top": rows["top"], f"MD ({unit})": rows["md"]},
+            **{f"Model's 80% range ({unit})": ranges, "Doubt": rows["doubt"], "Why": rows["reason"]},
+        }
+    )
+    section = Section("Picks to check first", summary)
+    caption = f"The most doubtful of {len(queue):,}. `lithozone serve` steps through them all."
+    section.table(table, caption, formats={f"MD ({unit})": ".1f", "Doubt": ".0%"}, colours=plots.zone_colours(field))
+
+    suggested = queue[queue["status"] == "given"].dropna(subset="md_alternative")
+    drawn = pd.concat([picks, suggested.assign(md=suggested["md_alternative"], status="picked")])
+    panel = plots.build_panel(field, plots.beside_support(field, first["well"], first["top"], support), drawn)
+    top, base = plots.default_window(panel.columns, plots.hang(panel.columns, first["top"]))
+    apart = (first[["md_low", "md_high", "md_alternative"]].astype(float) - first["md"]).abs().max() * METRES[unit]
+    half = max(min((base - top) / 5, 120), 1.3 * apart if pd.notna(apart) else 0)
+    caption = f"{first['top']} in {first['well']}, among the interpreted wells that it was correlated with."
+    return section.figure(plots.draw_panel(panel, first["top"], (-half, half), height=4), "first-to-check", caption)
+
+
+def panel_section(
+    field: Field, picks: pd.DataFrame, wells: Sequence[str], extra: Mapping[str, Sequence["plots.Track"]]
+) -> Section:
+    """Draw the wells flattened on a top with their usual logs, and a longer section of gamma ray in TVDSS."""
+    section = Section("Correlation panel")
+    datum = plots.usual_datum(field.with_picks(picks), wells)
+    caption = "Picked wells among interpreted neighbours" + ("." if datum == "md" else f", flattened on {datum}.")
+    section.figure(plots.draw_panel(plots.build_panel(field, wells, picks, extra), datum, height=7), "panel", caption)
+    across = plots.across_field(field, list(picks.dropna(subset="md")["well"].unique()))
+    if len(across) > len(wells):
+        figure = plots.draw_panel(plots.build_panel(field, across, picks, curves=["GR"]), "tvdss", height=5)
+        section.figure(figure, "structural-section", "A structural section along the length of the field.")
+    return section
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

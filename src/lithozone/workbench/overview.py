@@ -1,0 +1,70 @@
+"""The whole field at a glance, for the browser: its wells, the map's colours, the queue and the state of work."""
+
+import hashlib
+from typing import Any
+
+import lithozone as lz
+from lithozone.model import METRES
+from lithozone.report import MapKind
+
+from .review import Review
+from .sections import MOST_WELLS
+
+QUEUE_SHOWN = 200
+
+
+def outline(review: Review) -> dict[str, Any]:
+    """Return what the page needs once: names, places, colours and a first section."""
+    field = review.field
+    paths = lz.plots.well_paths(field)
+    interpreted = lz.plots.interpreted_wells(field)
+    section = lz.plots.typical_section(field)
+    return {
+        "name": field.name,
+        "synthetic": field.synthetic,
+        "unit": field.tops_unit,
+        "metres": METRES[field.tops_unit],
+        "wells": [
+            {
+                "name": name,
+                "path": paths[name].round(1).tolist() if name in paths else None,
+                "interpreted": name in interpreted,
+            }
+            for name in field.wells
+        ],
+        "tops": list(review.colours.items()),
+        "section": section,
+        "datum": lz.plots.usual_datum(field, section),
+        "mostWells": MOST_WELLS,
+        "key": hashlib.sha256(bytes(review.decisions.folder.resolve())).hexdigest(),  # names a tab's undo history
+        "formats": list(lz.io.TOPS_FORMATS),
+        "ramp": lz.plots.RAMP,
+        "crossover": lz.plots.CROSSOVER,
+    }
+
+
+def status(review: Review) -> dict[str, Any]:
+    review.refresh()
+    return {
+        "version": review.version,
+        "epoch": review.epoch,
+        "revision": review.decisions.revision,
+        "edits": len(review.decisions.edits),
+        "draft": review.draft,
+        "tops": list(review.colours.items()),
+        "progress": review.background.progress,
+        "problem": review.background.problem,
+        "notice": review.notice,
+    }
+
+
+def queue(review: Review, top: str = "") -> dict[str, Any]:
+    """Return the head of the review queue, of one top or of all."""
+    rows = review.queue()
+    rows = rows[rows["top"] == top] if top else rows
+    return {"total": len(rows), "rows": rows.head(QUEUE_SHOWN)[["well", "top", "md", "status", "doubt", "reason"]]}
+
+
+def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
+    values, label = lz.report.map_values(review.edited, review.picks, review.queue(), kind, top)
+    return {"label": label, "values": list(values.items())}

@@ -1,0 +1,74 @@
+"""Serving the workbench on this machine alone."""
+
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import uvicorn
+
+import lithozone as lz
+from lithozone import Field
+
+from .app import make_app
+from .guard import LOOPBACK
+from .review import Review
+
+if TYPE_CHECKING:
+    from lithozone import TopPicker
+
+USUAL_PORT = 8750
+
+
+def serve(
+    field: Field,
+    picker: "TopPicker | None" = None,
+    port: int | None = None,
+    browser: bool = True,
+    on_ready: Callable[[str], None] | None = None,
+) -> None:
+    """Serve the workbench until interrupted.
+
+    Parameters
+    ----------
+    field
+        As read by ``read_field(folder, edits=False)``; the workbench lays the edits over it itself.
+    picker
+        Trained or not; by default the field's, trained in the background.
+    port
+        By default 8750 or, if that is taken, any free one.
+    on_ready
+        Called with the address once it answers.
+    """
+    if any(path.name == lz.io.EDITS_FILE for path in field.files):
+        raise lz.InputError("the workbench needs the field without its edits; read it with edits=False")
+    picker = picker or lz.tops.make_picker(field)
+    if not isinstance(picker, lz.TopPicker):
+        raise lz.InputError("the workbench re-solves picks, which only the default method can; use a model of that")
+    review = Review(field, picker)
+    app = make_app(review)
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2)
+    )
+    with _listen(port) as listener:
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        if on_ready:
+            on_ready(address)
+        if browser:  # a text browser would block until it is closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        review.background.give_way()
+        review.start()
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+        review.background.stop()
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((LOOPBACK, 0))
+        raise lz.InputError(f"port {port} cannot be used ({error.strerror}); choose another, or give none") from error

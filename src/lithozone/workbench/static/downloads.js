@@ -1,0 +1,36 @@
+// The export menu.
+
+import { call } from "./api.js";
+import { $, element } from "./dom.js";
+import { inTurn } from "./edits.js";
+import { camera, levelAt, HEAD } from "./layout.js";
+import { state } from "./state.js";
+
+const LABELS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet", petrel: "Petrel well tops", opendtect: "OpendTect markers", rms: "RMS picks" };
+
+export function offerDownloads() {
+  $("formats").replaceChildren(...state.field.formats.map((format) => item(LABELS[format] ?? format, () => call("export", { format }))));
+  $("pictures").replaceChildren(...["png", "pdf"].map((format) => item(format.toUpperCase(), () => picture(format))));
+}
+
+function picture(format) {
+  const wells = state.columns.map((column) => column.well);
+  return call("figure", { wells, datum: state.datum, window: [HEAD, camera.height].map(levelAt), format });
+}
+
+function item(label, fetchFile) {
+  async function onclick() {
+    $("export-menu").hidePopover();
+    Object.assign($("export"), { disabled: true, textContent: "Exporting…" });
+    try {
+      await inTurn(() => {}); // edits that are still on their way belong in the file
+      const file = await fetchFile();
+      const href = URL.createObjectURL(file);
+      element("a", { href, download: file.name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } finally {
+      Object.assign($("export"), { disabled: false, textContent: "Export" });
+    }
+  }
+  return element("button", { onclick }, label);
+}

@@ -1,0 +1,69 @@
+// Following the server: background work, and edits made in other tabs.
+
+import { call, merged, Refusal } from "./api.js";
+import { $, toast } from "./dom.js";
+import { saved } from "./edits.js";
+import { refreshMap } from "./map.js";
+import { loadQueue } from "./queue.js";
+import { forgetTracks, reload } from "./section.js";
+import { announce, on, state } from "./state.js";
+
+const POLL_MS = 1000;
+
+let last = {};
+
+const poll = merged(async () => {
+  const known = saved.revision;
+  const now = await call("status");
+  const before = last;
+  last = now;
+  show(now);
+  if (now.notice && before.notice === "") toast(now.notice);
+  if (setTops(now.tops) || (before.epoch ?? now.epoch) !== now.epoch) {
+    forgetTracks();
+    await reload();
+  }
+  if (!saved.busy() && known === saved.revision && known !== now.revision) {
+    saved.revision = now.revision;
+    if (known !== null) toast("Edits made in another tab are now shown here.");
+    await reload();
+  }
+  if (now.version !== before.version) {
+    refreshMap();
+    await loadQueue();
+  }
+});
+
+/** Take the tops' names and colours, and tell whether they are new. */
+function setTops(tops) {
+  if (JSON.stringify([...state.colours]) === JSON.stringify(tops)) return false;
+  state.colours = new Map(tops);
+  announce("tops");
+  return true;
+}
+
+export async function follow() {
+  try {
+    await poll();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    last = { epoch: NaN }; // so that everything is fetched again when the server is back
+    show({ problem: error.message });
+  } finally {
+    setTimeout(follow, POLL_MS);
+  }
+}
+
+function show({ progress, draft, problem, edits }) {
+  Object.assign($("problem"), { textContent: problem, hidden: !problem });
+  $("saved").textContent = edits ? `${edits.toLocaleString("en")} ${edits === 1 ? "edit" : "edits"} saved` : "";
+  $("job").hidden = !progress;
+  if (!progress) return;
+  const [task, done, total] = progress;
+  $("job-text").textContent = draft ? `Draft picks for now. ${task}` : task;
+  if (total) Object.assign($("job-bar"), { max: total, value: done });
+  else $("job-bar").removeAttribute("value");
+}
+
+on("edited", poll);
+$("retrain").onclick = () => call("retrain").then(poll);

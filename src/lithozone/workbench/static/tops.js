@@ -1,0 +1,113 @@
+// Drawing zones and tops, with each pick's range and probability.
+
+import { camera, depthY, DEPTH_WIDTH, HEAD } from "./layout.js";
+import { blend, box, clamp, line, polygon, tag, text, textWidth, INK, MUTED } from "./paint.js";
+import { depthText, isSelected, state } from "./state.js";
+
+const CONTACT = "#1d7fd1";
+const REFUSED = "#c2492f";
+const DASHES = { given: [], accepted: [], picked: [7, 4], other: [2, 3] };
+const PEAK = 24; // pixels that a probability curve reaches out from its well
+
+const colourOf = (top) => state.colours.get(top) ?? MUTED;
+const pale = (top, share) => blend(colourOf(top), "#ffffff", share);
+const lineColour = (mark) => (mark.kind === "other" ? CONTACT : blend(colourOf(mark.top), "#000000", 0.3));
+
+export function drawZones(context, { column, left, right }) {
+  for (const zone of column.zones) {
+    const [top, base] = [zone.top, zone.base].map((md) => clamp(depthY(column, md), 0, camera.height));
+    box(context, left, top, right - left, base - top, pale(zone.name, 0.9));
+    box(context, left, top, DEPTH_WIDTH, base - top, pale(zone.name, 0.55));
+  }
+}
+
+export function drawBetween(context, one, other) {
+  const corners = (place, x, zone) => [zone.top, zone.base].map((md) => [x, depthY(place.column, md)]);
+  const shapes = one.column.zones.flatMap((zone) => {
+    const beyond = other.column.zones.find(({ name }) => name === zone.name);
+    return beyond ? [[zone.name, corners(one, one.right, zone), corners(other, other.left, beyond)]] : [];
+  });
+  for (const [name, near, far] of shapes) polygon(context, [near[0], far[0], far[1], near[1]], pale(name, 0.55));
+  for (const [top, near, far] of shapes) line(context, [near[0], far[0]], lineColour({ top }));
+}
+
+/** Shade each pick's range. It lies behind the logs, whose own shading must stay true. */
+export function drawRanges(context, { column, left, right }) {
+  for (const mark of column.marks.filter(({ low, high }) => high > low)) {
+    const [low, high] = [mark.low, mark.high].map((md) => depthY(column, md));
+    box(context, left + DEPTH_WIDTH, low, right - left - DEPTH_WIDTH, high - low, colourOf(mark.top) + "48");
+  }
+}
+
+export function drawMarks(context, { column, left, right }) {
+  const start = left + DEPTH_WIDTH;
+  column.marks.forEach((mark, number) => {
+    if (mark.high > mark.low) {
+      const [low, high] = [mark.low, mark.high].map((md) => Math.round(depthY(column, md)));
+      const x = start + 4 + 5 * (number % 2); // neighbours' ranges may overlap
+      line(context, [[x + 3, low], [x, low], [x, high], [x + 3, high]], lineColour(mark), 2);
+    }
+    if (mark.posterior) {
+      const [md, share] = mark.posterior;
+      const curve = Array.from(md, (depth, at) => [right + PEAK * share[at], depthY(column, depth)]);
+      polygon(context, [[right, curve[0][1]], ...curve, [right, curve.at(-1)[1]]], lineColour(mark));
+    }
+  });
+  for (const mark of column.marks) {
+    const y = Math.round(depthY(column, shownDepth(column, mark)));
+    line(context, [[start, y], [right, y]], lineColour(mark), 2, DASHES[mark.kind]);
+    if (isOwn(column, mark) && column.edits.some((edit) => edit.top === mark.top)) drawLock(context, right - 9, y, mark);
+  }
+}
+
+/** Draw the selected top over everything else, with its name and depth. */
+export function drawSelected(context, { column, left, right }) {
+  const mark = column.marks.find((one) => isSelected(column.well, one.top) && isOwn(column, one));
+  if (!mark) return;
+  const md = shownDepth(column, mark);
+  const y = Math.round(depthY(column, md));
+  const colour = state.drag?.refusal ? REFUSED : INK;
+  line(context, [[left, y], [right, y]], "#ffffffd0", 6);
+  line(context, [[left, y], [right, y]], colour, 2, state.drag ? [] : DASHES[mark.kind]);
+  polygon(context, [[left - 9, y - 6], [left, y], [left - 9, y + 6]], colour);
+  if (column.edits.some((edit) => edit.top === mark.top)) drawLock(context, right - 9, y, mark);
+  const words = `${mark.top}  ${depthText(md)}`;
+  tag(context, words, Math.max(left, right - 20 - textWidth(context, words) - 12), y - 15, colour);
+}
+
+/** Name each top at the right edge, level with its last appearance, pushing crowded names apart. */
+export function drawNames(context, places) {
+  const last = new Map();
+  for (const { column } of places) {
+    for (const mark of column.marks.toReversed()) last.set(mark.top, { mark, y: depthY(column, mark.md) });
+  }
+  const rank = [...state.colours.keys()];
+  const names = [...last.values()].filter(({ y }) => y > HEAD && y < camera.height);
+  names.sort((one, other) => one.y - other.y || rank.indexOf(one.mark.top) - rank.indexOf(other.mark.top));
+  const wanted = names.map(({ y }, at) => y - 14 * at);
+  names.forEach(({ mark }, at) => {
+    const y = (Math.max(...wanted.slice(0, at + 1)) + Math.min(...wanted.slice(at))) / 2 + 14 * at;
+    const most = camera.width - camera.right - 8;
+    text(context, mark.top, camera.right + 3, y, { bold: true, size: 11.5, colour: lineColour(mark), most });
+  });
+}
+
+/** Tell a top's own mark from a contact, a repeat across a fault, or the model's view of a suspect pick. */
+export function isOwn(column, mark) {
+  return mark === column.marks.find((one) => one.top === mark.top && one.kind !== "other");
+}
+
+function shownDepth(column, mark) {
+  const { drag } = state;
+  return drag?.well === column.well && drag.top === mark.top && isOwn(column, mark) ? drag.md : mark.md;
+}
+
+function drawLock(context, x, y, mark) {
+  context.beginPath();
+  context.arc(x, y, 7, 0, 2 * Math.PI);
+  context.fillStyle = lineColour(mark);
+  context.fill();
+  if (mark.kind === "accepted") return line(context, [[x - 3.5, y], [x - 1, y + 2.5], [x + 3.5, y - 2.5]], "#fff", 1.7);
+  box(context, x - 3, y - 1, 6, 5, "#fff");
+  line(context, [[x - 2, y], [x - 1.7, y - 3.5], [x + 1.7, y - 3.5], [x + 2, y]], "#fff", 1.2);
+}
