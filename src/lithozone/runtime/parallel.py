@@ -1,35 +1,39 @@
-"""One way to spread work: over this machine's cores, or over a Dask cluster."""
+"""Spreading per-well and per-block work over the machine's cores, or over a Dask cluster."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, TypeVar
 
-from lithozone.model import Finding, InputError
+from lithozone.model import Finding
 
 from .monitor import aside, notify, track
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+AHEAD = 3  # items under way or done but not yet taken, for each thread
+
+_cluster: ContextVar[Any] = ContextVar("cluster", default=None)
+_in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
+
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item], task: str) -> Iterator[Result]:
     """Yield ``work(item)`` for each item, in order, with progress, passing on the work's findings.
 
-    Locally this uses threads, since JAX must not be forked; the work should release the GIL.
+    Only a few results are ever held ahead of the caller, so memory does not grow with the items.
+    Locally this uses threads, since JAX must not be forked; the work should release the GIL. A cluster
+    is sent ``work`` once, so large shared arguments belong in it (a ``partial``), not in the items.
     """
-    from joblib import Parallel, delayed
-
     listed = list(items)
-    parallel = Parallel(n_jobs=-1 if len(listed) > 1 else 1, prefer="threads", return_as="generator")
-    for result, findings in track(parallel(delayed(_watched)(work, item) for item in listed), task, len(listed)):
-        for finding in findings:
-            notify(finding)
-        yield result
-
-
-def _watched(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
-    with aside() as findings:
-        return work(item), findings
+    with closing(_outcomes(work, listed)) as outcomes:  # type: ignore[type-var]
+        for result, findings in track(outcomes, task, len(listed)):
+            for finding in findings:
+                notify(finding)
+            yield result
 
 
 @contextmanager
@@ -38,11 +42,53 @@ def cluster(scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
         yield
         return
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError("a scheduler needs Dask: install lithozone with the extra [cluster]") from error
-    from joblib import parallel_config
+    from .dask_cluster import connected
 
-    with Client(scheduler), parallel_config(backend="dask"):
-        yield
+    with connected(scheduler) as workers:
+        token = _cluster.set(workers)
+        try:
+            yield
+        finally:
+            _cluster.reset(token)
+
+
+def _outcomes(work: Callable[[Item], Result], items: list[Item]) -> Iterator[tuple[Result, list[Finding]]]:
+    workers = _cluster.get()
+    if _in_worker.get() or len(items) < (1 if workers else 2):
+        yield from (_watched(work, item) for item in items)
+        return
+    with (workers.taking if workers else _threads_taking)(partial(_as_worker, work)) as (submit, threads):
+        pending: deque[Any] = deque()
+        try:
+            for item in items:
+                pending.append(submit(item))
+                if len(pending) >= AHEAD * threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+@contextmanager
+def _threads_taking(work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
+    from joblib import cpu_count  # unlike the standard library's, it respects a container's quota
+    from threadpoolctl import threadpool_limits
+
+    # With every core given an item, BLAS's own threads would only get in the way.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads := cpu_count()) as pool:
+        yield partial(pool.submit, work), threads
+
+
+def _as_worker(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
+    token = _in_worker.set(True)  # work that spreads further then stays in its thread
+    try:
+        return _watched(work, item)
+    finally:
+        _in_worker.reset(token)
+
+
+def _watched(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
+    with aside() as findings:
+        return work(item), findings
