@@ -1,0 +1,86 @@
+"""A field's logs: read, given a depth unit, and joined into wells."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from lithozone.model import METRES, DepthUnit, Finding, InputError, Well
+from lithozone.runtime.monitor import track
+
+from .folder import Folder
+from .log import Log
+from .log_files import read_logs
+from .names import listed
+from .source import Refusal, Source
+from .splice import splice
+from .standard_log import metric_step, standardise
+
+
+@contextmanager
+def leaving_out(source: Source) -> Iterator[None]:
+    """Record a refusal of this file as a finding, so that the other wells go on."""
+    try:
+        yield
+    except Refusal as refusal:
+        source.findings.append(refusal.finding)
+    except OSError as error:
+        source.findings.append(source.refusal(f"it cannot be opened: {error.strerror}").finding)
+
+
+def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool) -> list[Log]:
+    """Return every log that can be read and has a depth unit, its own or the one that the rest of the field agrees on."""
+    logs: list[Log] = []
+    for source in track(folder.sources["logs"], "Reading logs"):
+        with leaving_out(source):
+            logs += read_logs(source, skim)
+    for log in logs:
+        if log.unit is None and metric_step(log):
+            log.unit = "m"
+            log.source.report(
+                "depth unit assumed", "it states no depth unit, but has a step that only metres give", "note"
+            )
+    agreed = {log.unit for log in logs if log.unit} or set(table_units)
+    for log in logs:
+        if log.unit is None and len(log.depth):
+            if len(agreed) == 1:
+                log.unit = min(agreed)
+                log.source.report(
+                    "depth unit inferred", f"it states no depth unit; read in {log.unit}, as the field is"
+                )
+            else:
+                folder.findings.append(log.source.refusal(f"it states no depth unit; {log.source.unit_remedy}").finding)
+    return [log for log in logs if log.unit or not len(log.depth)]
+
+
+def refuse_without_logs(folder: Folder) -> InputError:
+    errors = [str(finding) for finding in dict.fromkeys(folder.findings) if finding.severity == "error"]
+    return InputError("\n  ".join([f"none of the logs in {folder.root} can be read:", *errors[:10]]))
+
+
+def logged_well(name: str, logs: Sequence[Log], wanted: bool) -> tuple[Well, tuple[float, float] | None]:
+    """Return a well with its runs spliced, and the depths in metres between which it is logged."""
+    runs, ends = [], []
+    for log in logs:
+        with leaving_out(log.source):
+            if log.skimmed and not wanted:
+                ends += list(log.depth * METRES[log.unit or "m"])
+            elif len(log.depth):
+                runs += [standardise(whole) for whole in (read_logs(log.source) if log.skimmed else [log])]
+                if not runs[-1].curves and not runs[-1].discrete:
+                    runs.pop()
+                    if not any(channel.predicted for channel in log.channels):
+                        log.source.report("empty log", "none of its curves has a value", well=name)
+    well = Well(name, depth_unit=logs[0].unit or "m") if logs else Well(name)
+    if runs:
+        joined, disputed = splice(runs)
+        well = replace(joined, name=name)
+        ends += [well.md[0], well.md[-1]]
+        if len(runs) > 1:
+            files = listed(log.source.label for log in logs)
+            logs[0].source.findings.append(Finding("runs spliced", f"{len(runs)} runs from {files}", "note", name))
+        if disputed:
+            message = f"{listed(disputed)}: the runs differ where they overlap; the one with the most samples was used"
+            logs[0].source.findings.append(Finding("runs disagree", message, well=name))
+    return well, (float(np.min(ends)), float(np.max(ends))) if ends else None

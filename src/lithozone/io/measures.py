@@ -1,0 +1,61 @@
+"""Units of length, and angles, as people write them."""
+
+import math
+import re
+from typing import NamedTuple
+
+from lithozone.model import METRES, DepthUnit
+
+
+class Length(NamedTuple):
+    """A unit of length, as a number of metres or feet."""
+
+    unit: DepthUnit
+    size: float = 1.0
+
+    @property
+    def metres(self) -> float:
+        return self.size * METRES[self.unit]
+
+
+_SPELLINGS = {
+    Length("m"): "m metre metres meter meters mtr mtrs mts м метр метры метер",
+    Length("ft"): "f ft feet foot fts",
+    Length("ft", 1.000002): "usft ftus",
+    Length("m", 0.001): "mm",
+    Length("m", 0.01): "cm см",
+    Length("m", 0.1): "dm",
+    Length("m", 1000): "km",
+    Length("ft", 1 / 12): "in inch inches",
+    Length("ft", 1 / 120): ".1in 0.1in",
+}
+_LENGTHS = {spelling: length for length, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+
+def length_unit(text: str) -> Length | None:
+    """Return the unit of length that the text names, as ``(FEET)`` or ``0.1 in`` do, or None."""
+    return _LENGTHS.get(re.sub(r"[\s()\[\]]", "", text.casefold()).rstrip("."))
+
+
+def number(text: str) -> float:
+    """Return the number in a header item, which may have a decimal comma, or NaN."""
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def degrees(text: str) -> float:
+    """Return an angle written as ``-13.62``, ``13°37'22.3"S`` or ``-13/37/22.3`` in degrees, or NaN."""
+    if not math.isnan(plain := number(text)):
+        return plain
+    # Beside a hemisphere, lower-case d, m and s are marks of degrees, minutes and seconds.
+    bare = re.sub(r"(?i)dms|deg\w*|min\w*|sec\w*", " ", text)
+    bare = re.sub(r"(?<=\d)[dm](?=\s*\d)|(?<=\d)s(?=\s*[NSEW])", " ", bare).upper()
+    parts = [number(part) for part in re.findall(r"\d+(?:[.,]\d+)?", bare)]
+    letters = "".join(re.findall(r"[A-Z]", bare))
+    if not 1 <= len(parts) <= 3 or any(part > 60 for part in parts[1:]) or letters not in ("", *"NSEW"):
+        return math.nan
+    sign = -1 if letters in ("S", "W") or bare.lstrip().startswith(("-", "−")) else 1
+    return sign * sum(part / 60**place for place, part in enumerate(parts))

@@ -1,0 +1,100 @@
+"""``lithozone.toml``, as far as the readers use it."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from lithozone.model import InputError
+
+from .measures import Length, length_unit
+
+FILE_NAME = "lithozone.toml"
+PARTS = ("logs", "wells", "tops", "facies", "surveys", "checkshots")
+
+
+@dataclass(frozen=True)
+class Use:
+    """Which of several interpretations to learn from."""
+
+    interpreters: tuple[str, ...] = ()
+    level: str | None = None
+    facies_curve: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every key of ``lithozone.toml``. The tables from ``tops`` on are checked by the methods that use them."""
+
+    name: str | None = None
+    synthetic: bool = False
+    crs: str | int | None = None
+    decimal: Literal[".", ","] | None = None
+    zone_order: tuple[str, ...] = ()
+    paths: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
+    matches: dict[str, str] = field(default_factory=dict)
+    types: dict[str, Literal["horizon", "contact", "fault", "other"]] = field(default_factory=dict)
+    use: Use = Use()
+    colours: dict[str, str] = field(default_factory=dict)
+    tops: dict[str, Any] = field(default_factory=dict)
+    facies: dict[str, Any] = field(default_factory=dict)
+    logs: dict[str, Any] = field(default_factory=dict)
+    elastic: dict[str, Any] = field(default_factory=dict)
+    cubes: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def coordinate_system(self) -> Any:
+        """``crs`` as pyproj has it, or None."""
+        if self.crs is None:
+            return None
+        from pyproj import CRS, exceptions
+
+        try:
+            system = CRS.from_user_input(self.crs)
+        except exceptions.CRSError as error:
+            raise InputError(f'{FILE_NAME}: crs {self.crs!r} is not known; give it as in "EPSG:23031"') from error
+        if not system.is_projected:
+            raise InputError(f"{FILE_NAME}: crs {self.crs!r} is not a map projection; give that of the eastings")
+        return system
+
+    @property
+    def map_unit(self) -> Length:
+        """The unit of eastings and northings that state none."""
+        if stated := length_unit(self.units.get("xy", "")):
+            return stated
+        return Length("m", self.coordinate_system.axis_info[0].unit_conversion_factor if self.crs else 1.0)
+
+
+def parse_settings(text: str, path: Path) -> tuple[Settings, dict[str, Any]]:
+    """Return the checked settings, and the file's contents as plain data."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        written = tomllib.loads(text)
+        settings = TypeAdapter(Settings).validate_python(written)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"][:2])
+        raise InputError(f"{path}: {place} cannot be {first['input']!r}: {first['msg'].lower()}") from error
+    _refuse_unknown(path, "", written, [known.name for known in fields(Settings)])
+    _refuse_unknown(path, "use.", written.get("use", {}), [known.name for known in fields(Use)])
+    _refuse_unknown(path, "paths.", settings.paths, list(PARTS))
+    for part in (*PARTS, "xy"):
+        if part in settings.units and not length_unit(settings.units[part]):
+            raise InputError(f'{path}: units.{part} cannot be {settings.units[part]!r}; use "m" or "ft"')
+    return settings, written
+
+
+def _refuse_unknown(path: Path, table: str, written: Mapping[str, Any], known: list[str]) -> None:
+    for key in written:
+        if key not in known:
+            near = get_close_matches(key, known, n=1)
+            remedy = f"did you mean {near[0]}?" if near else f"the settings there are {', '.join(known)}"
+            raise InputError(f"{path}: there is no setting {table}{key}; {remedy}")
