@@ -6,7 +6,7 @@ import typer
 
 import lithozone as lz
 
-from .console import open_field, say
+from .console import say, show_findings, working
 from .options import Curves, FieldFolder, Model, Seed, Settings, refuse_with_model, typed_settings
 
 app = typer.Typer()
@@ -26,7 +26,9 @@ def serve(
     settings = typed_settings(pairs, seed, curve)
     refuse_with_model(model, None, settings)
     trained = lz.tops.load_model(model) if model else None
-    field = open_field(folder, edits=False)
+    with working():
+        field = lz.read_field(folder, edits=False)
+    show_findings((finding for finding in field.findings if finding.severity != "note"), examples=1)
     picker = trained or lz.tops.make_picker(field, None, settings)
     lz.workbench.serve(
         field, picker, port, not no_browser, lambda url: say(f"The workbench is at {url} (Ctrl-C stops it)")

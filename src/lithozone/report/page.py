@@ -1,7 +1,6 @@
 """Self-contained HTML pages, built from sections of text, key figures, tables and figures."""
 
 import base64
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from lithozone.io.names import distinct, safe_name
 from lithozone.io.output import replacing
 from lithozone.model import Field, Finding
 from lithozone.runtime.monitor import track
@@ -103,7 +103,9 @@ def write_page(
     pictures = [block for section in sections for block in section.blocks if block["kind"] == "figure"]
     taken: set[str] = set()
     for block in track(pictures, "Drawing figures"):
-        block.update(_saved(block["figure"], target.parent / "figures" / _file_name(block["name"], taken), field))
+        block.update(
+            _saved(block["figure"], target.parent / "figures", distinct(safe_name(block["name"]), taken), field)
+        )
     pages = Environment(loader=PackageLoader("lithozone.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
     html = pages.get_template("page.html").render(
         title=title,
@@ -128,26 +130,17 @@ def _cell(value: Any, format_spec: str | None, column: pd.Series) -> str:
     return format(value, format_spec or "")
 
 
-def _file_name(name: str, taken: set[str]) -> str:
-    """Return a name that is safe in any file system and not yet taken, since it may hold a well's name."""
-    stem = safe = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "figure"
-    while safe.casefold() in taken:
-        safe = f"{stem}-{len(taken)}" if safe == stem else f"{safe}-"
-    taken.add(safe.casefold())
-    return safe
-
-
-def _saved(figure: "Figure", stem: Path, field: Field) -> dict[str, Any]:
+def _saved(figure: "Figure", folder: Path, stem: str, field: Field) -> dict[str, Any]:
     from PIL import Image
 
     from lithozone.plots.style import save_figure
 
     for suffix in (".png", ".pdf"):
-        save_figure(figure, stem.with_suffix(suffix), field.files)
-    with Image.open(stem.with_suffix(".png")) as image:  # WebP is a third of the size, which keeps a page mailable
+        save_figure(figure, folder / f"{stem}{suffix}", field.files)
+    with Image.open(folder / f"{stem}.png") as image:  # WebP is a third of the size, which keeps a page mailable
         image.convert("RGB").save(small := BytesIO(), "webp", quality=92, method=1)
         size = image.size
-    return {"file": stem.name, "image": base64.b64encode(small.getvalue()).decode(), "size": size}
+    return {"file": stem, "image": base64.b64encode(small.getvalue()).decode(), "size": size}
 
 
 def _grouped(findings: Iterable[Finding]) -> list[list[Finding]]:

@@ -99,11 +99,15 @@ class Sections:
 
     def _tops(self, column: Column, solved: Solved) -> dict[str, Any]:
         well = column.well
+        edits = list(self.review.decisions.by_well.get(well.name, {}).values())
+        known = lz.tops.known_tops(solved.field).get(well.name, {})
         return {
             "well": well.name,
             "logged": [float(md) for md in well.md[[0, -1]]] if len(well.md) else None,
             "marks": column.marks,
             "zones": column.zones,
             "picks": solved.picks[solved.picks["top"].isin(self.review.order)],
-            "edits": list(self.review.decisions.by_well.get(well.name, {}).values()),
+            "edits": edits,
+            # An edit is not in force where the user's table has changed since.
+            "decided": [edit.top for edit in edits if abs((known.get(edit.top) or 0) - (edit.md or 0)) < 0.05],
         }

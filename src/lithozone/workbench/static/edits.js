@@ -22,9 +22,9 @@ export function openHistory() {
 /** Run work after all that was asked for before it, so that quick keystrokes each see the last one's result. */
 export function inTurn(work) {
   waiting++;
-  const result = turn.then(work).finally(() => waiting--);
+  const result = turn.then(work);
   turn = result.catch(() => {});
-  return result;
+  return result.finally(() => waiting--);
 }
 
 /** Return the change that gives a top this action and depth or, with no action, takes its edit away. */

@@ -23,9 +23,9 @@ function action(changesFor, settles = false) {
 const queued = () => state.queue.find((row) => isSelected(row.well, row.top));
 const otherDepth = ({ row, suggestion }) => suggestion?.md ?? (row?.md_alternative ?? NaN) * state.field.metres;
 
-export const accept = action((pick, { mark, edit: made }) => {
+export const accept = action((pick, { mark, decided }) => {
   if (!mark) return null;
-  return made || (mark.kind !== "picked" && !queued()) ? [] : [changeOf(pick, "accept", mark.md)];
+  return decided || (mark.kind !== "picked" && !queued()) ? [] : [changeOf(pick, "accept", mark.md)];
 }, true);
 
 export const acceptWell = action(({ well }) => {
@@ -58,7 +58,7 @@ function show() {
   if (document.activeElement !== $("pick-md")) $("pick-md").value = mark ? depthText(mark.md, 2) : "";
 
   const own = { picked: "Picked", given: row?.origin === "accepted" ? "Accepted" : "Interpreter's" }[row?.status];
-  $("pick-state").textContent = DECIDED[found.edit?.action] ?? own ?? WORDS[row?.status] ?? "Not picked";
+  $("pick-state").textContent = (found.decided ? DECIDED[found.edit.action] : null) ?? own ?? WORDS[row?.status] ?? "Not picked";
   $("pick-range").textContent = mark?.kind === "picked" ? `80% within ${depthText(mark.low)}–${depthText(mark.high)}` : "";
   const reason = state.drag?.refusal || queued()?.reason || row?.notes || (mark ? "" : "Double-click the log to place it");
   Object.assign($("pick-reason"), { textContent: reason, title: reason });
@@ -68,7 +68,7 @@ function show() {
   $("other-depth").textContent = other ? `Take ${depthText(other)}` : "";
   $("other-depth").title = "The other depth that the model suggests (S)";
   $("release").hidden = !found.edit;
-  $("absent").disabled = found.edit?.action === "absent";
+  $("absent").disabled = row?.status === "absent" && found.decided;
   $("accept").disabled = !mark;
   $("accept-well").hidden = !column.picks.some((one) => one.status === "picked");
 }

@@ -45,6 +45,7 @@ export function lookUp({ well, top }) {
   return {
     row: column?.picks.find((row) => row.top === top),
     edit: column?.edits.find((edit) => edit.top === top) ?? null,
+    decided: column?.decided.includes(top),
     mark: marks[0],
     suggestion: marks.slice(1).find((mark) => mark.kind === "picked"),
   };

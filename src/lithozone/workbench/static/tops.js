@@ -56,7 +56,7 @@ export function drawMarks(context, { column, left, right }) {
   for (const mark of column.marks) {
     const y = Math.round(depthY(column, shownDepth(column, mark)));
     line(context, [[start, y], [right, y]], lineColour(mark), 2, DASHES[mark.kind]);
-    if (isOwn(column, mark) && column.edits.some((edit) => edit.top === mark.top)) drawLock(context, right - 9, y, mark);
+    if (isOwn(column, mark) && column.decided.includes(mark.top)) drawLock(context, right - 9, y, mark);
   }
 }
 
@@ -70,7 +70,7 @@ export function drawSelected(context, { column, left, right }) {
   line(context, [[left, y], [right, y]], "#ffffffd0", 6);
   line(context, [[left, y], [right, y]], colour, 2, state.drag ? [] : DASHES[mark.kind]);
   polygon(context, [[left - 9, y - 6], [left, y], [left - 9, y + 6]], colour);
-  if (column.edits.some((edit) => edit.top === mark.top)) drawLock(context, right - 9, y, mark);
+  if (column.decided.includes(mark.top)) drawLock(context, right - 9, y, mark);
   const words = `${mark.top}  ${depthText(md)}`;
   tag(context, words, Math.max(left, right - 20 - textWidth(context, words) - 12), y - 15, colour);
 }
