@@ -6,7 +6,7 @@ import numpy as np
 
 from lithozone.model import Array, Checkshots, Well
 
-from .drilling import CENTRE, Hole, Row, beds_along, drill, samples, survey, surveyed
+from .drilling import CENTRE, Hole, Row, beds_along, drill, local, samples, survey, surveyed
 from .earth import Earth, Unit
 from .synthetic import Synthetic, assemble, check_counts
 
@@ -53,11 +53,15 @@ def tidal_field(seed: int = 0, wells: int = 26, blind: int = 4) -> Synthetic:
     return assemble("Synthetic tidal field", earth, [hole.well for hole in holes], blind, tops, facies, described)
 
 
-def two_way_time(east: Array, north: Array, tvdss: Array, vp: Array) -> Array:
-    """Return milliseconds from sea level at samples down the last axis, given their Vp in m/s."""
-    datum = 1750.0  # where the overburden's average velocity gives way to the rock's own
-    overburden = 2000 * datum / (2750 + 0.006 * east - 0.004 * north) + 2000 * (tvdss[..., :1] - datum) / 3750
-    return overburden + 2000 * np.cumsum(np.diff(tvdss, prepend=tvdss[..., :1]) / vp, axis=-1)
+def two_way_time(place: Array, tvdss: Array, vp: Array) -> Array:
+    """Return milliseconds from sea level at each TVDSS, given Vp in m/s there.
+
+    Times hang from ``place``: east, north and TVDSS of the top of the first zone.
+    """
+    east, north, depth = place
+    overburden = 2000 * 1750 / (2750 + 0.006 * east - 0.004 * north) + 2000 * (depth - 1750) / 3750
+    elapsed = 2000 * np.cumsum(np.gradient(tvdss) / vp)
+    return overburden + elapsed - np.interp(depth, tvdss, elapsed)
 
 
 def _structure(east: Array, north: Array) -> Array:
@@ -95,13 +99,12 @@ def _drilled(earth: Earth, number: int, target: Array, rng: np.random.Generator)
         curve[depths > depths[-1] - _ABOVE_TOTAL_DEPTH.get(name, 0)] = np.nan
         if number % 8 == 5 and name in ("RHOB", "PE"):  # the pad was closed through a tight spot
             curve[np.abs(depths - first - 30) < 4] = np.nan
-    return replace(hole, well=replace(hole.well, checkshots=_checkshots(hole, rng)))
+    return replace(hole, well=replace(hole.well, checkshots=_checkshots(hole, first, rng)))
 
 
-def _checkshots(hole: Hole, rng: np.random.Generator) -> Checkshots:
+def _checkshots(hole: Hole, first_top: Array, rng: np.random.Generator) -> Checkshots:
     md = hole.well.md
-    east, north, tvdss = (hole.well.position(md) - [*CENTRE, 0]).T
-    twt = two_way_time(east[0], north[0], tvdss, hole.rock.velocities()[0])
+    twt = two_way_time(local(hole.well, first_top)[0], hole.well.tvdss(md), hole.rock.velocities()[0])
     levels = np.linspace(0, len(md) - 1, 9).astype(int)
     return Checkshots(md[levels].round(2), (twt[levels] + rng.normal(0, 0.25, len(levels))).round(2))
 

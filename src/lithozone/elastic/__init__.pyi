@@ -1,0 +1,17 @@
+from .classifier import ElasticClassifier as ElasticClassifier
+from .gamma_check import GammaCheck as GammaCheck
+from .gamma_check import synthetic_gamma as synthetic_gamma
+from .inversion import Inversion as Inversion
+from .tie import Tie as Tie
+from .tie import tie_cubes as tie_cubes
+from .validation import ElasticValidation as ElasticValidation
+from .validation import validate as validate
+from .views import level_slice as level_slice
+from .views import line_sections as line_sections
+from .views import well_section as well_section
+from .volume import FaciesVolume as FaciesVolume
+from .volume import classify_cubes as classify_cubes
+from .well_checks import WellChecks as WellChecks
+from .well_checks import check_wells as check_wells
+from .well_logs import elastic_logs as elastic_logs
+from .well_logs import seismic_scale as seismic_scale

@@ -1,0 +1,131 @@
+"""The synthetic gamma ray: a published check of predicted facies in wells without core, and its controls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lithozone.learning.dense import fit_regressor, regress
+from lithozone.learning.metrics import r_squared
+from lithozone.learning.splits import families, well_folds
+from lithozone.logs.cleaning import cleaned
+from lithozone.model import Array, Field, InputError
+from lithozone.runtime.monitor import track
+
+from .classifier import ElasticClassifier
+from .well_logs import check_logs, seismic_scale
+
+#: Each way of making the synthetic log: its column, and what it is in words.
+TRIALS = {
+    "same_well": "Fitted in the well it is scored on (as published)",
+    "same_well_depth": "The same, from depth alone",
+    "held_out": "Fitted in other wells",
+    "held_out_without_gr": "Fitted in other wells, facies predicted without gamma ray",
+    "held_out_depth": "Fitted in other wells, from depth alone",
+}
+LONGEST_LAG, FEWEST_SAMPLES = 5.0, 50  # metres; samples in a well
+_DEPTH_ALONE = ("same_well_depth", "held_out_depth")
+
+
+@dataclass(frozen=True, eq=False)
+class GammaCheck:
+    """Synthetic gamma ray logs and their scores.
+
+    Attributes
+    ----------
+    samples
+        ``well``, ``md`` (m), ``ai``, ``vpvs``, the predicted ``facies``, the measured ``gr``, and a column for each of
+        ``TRIALS``, in API. Held-out trials need a second well, and are missing without one.
+    by_well
+        ``well``, ``trial``, ``r2``, ``correlation``, and the ``lag`` in metres at which the two logs correlate best,
+        positive where the synthetic one is deeper.
+    summary
+        For each ``trial``, the median of those over the wells.
+    """
+
+    samples: pd.DataFrame
+    by_well: pd.DataFrame
+    summary: pd.DataFrame
+
+
+def synthetic_gamma(
+    predicted: Field, without_gr: Field | None, wells: Sequence[str], steps: int = 600, random_state: int = 0
+) -> GammaCheck:
+    """Predict the gamma ray of ``wells`` with a neural network, from depth and their own facies' densities.
+
+    In each well, the predicted facies give a density per facies over impedance and Vp/Vs, and so each
+    sample's probability of each facies. Those are the network's inputs, at the resolution of the logs.
+
+    Parameters
+    ----------
+    predicted, without_gr
+        The field with predicted facies as its facies, from all logs and from all but the gamma ray.
+    """
+    check_logs(predicted)
+    table = _inputs(predicted)
+    scored = [name for name in wells if name in {*table["well"]}]
+    if not scored:
+        raise InputError(f"{', '.join(wells) or 'no well'}: the synthetic gamma ray needs GR, sonic, shear and density")
+    family = families(predicted.wells.values())
+    pool = list(table["well"].unique())
+    alone = [([name], [name]) for name in scored]
+    folds = well_folds(predicted, scored, 1 if len(pool) >= 3 * len(scored) else 4, random_state)
+    apart = [([name for name in pool if family[name] not in {family[one] for one in fold}], fold) for fold in folds]
+    sources = dict.fromkeys(TRIALS, table) | {"held_out_without_gr": _inputs(without_gr) if without_gr else table[:0]}
+    fits = [(trial, *split) for trial in TRIALS for split in (alone if trial.startswith("same") else apart)]
+    for trial, train, test in track(fits, "Making synthetic gamma ray"):
+        source = sources[trial]
+        learn, apply = source[source["well"].isin(train)], source[source["well"].isin(test)]
+        if len(learn) and len(apply):
+            inputs = ["tvd", *(() if trial in _DEPTH_ALONE else (name for name in source if name.startswith("p_")))]
+            weights = fit_regressor(learn[inputs].to_numpy(), learn["gr"].to_numpy(), (32, 32), steps, random_state)
+            # A network runs wild beyond the depths it has seen.
+            held = apply.assign(tvd=apply["tvd"].clip(learn["tvd"].min(), learn["tvd"].max()))
+            shared = apply.index.isin(table.index)
+            table.loc[apply.index[shared], trial] = regress(weights, held[inputs].to_numpy())[shared]
+    trials = [trial for trial in TRIALS if trial in table]
+    samples = table.loc[table["well"].isin(scored), ["well", "md", "ai", "vpvs", "facies", "gr", *trials]]
+    by_well = pd.DataFrame(
+        {
+            "well": name,
+            "trial": trial,
+            **synchrony(rows["md"].to_numpy(), rows["gr"].to_numpy(), rows[trial].to_numpy()),
+        }
+        for name, rows in samples.groupby("well", sort=False)
+        for trial in trials
+    )
+    summary = by_well.drop(columns="well").groupby("trial", sort=False).median().reset_index()
+    return GammaCheck(samples.reset_index(drop=True), by_well, summary)
+
+
+def synchrony(md: Array, measured: Array, synthetic: Array) -> dict[str, float]:
+    """Return ``r2``, ``correlation`` and the ``lag`` in metres of best correlation between two logs."""
+    step = float(np.median(np.diff(md)))
+    grid = pd.DataFrame({"one": measured, "other": synthetic}, np.round((md - md[0]) / step).astype(int))
+    grid = grid.groupby(level=0).mean().reindex(range(grid.index[-1] + 1))
+    reach = min(round(LONGEST_LAG / step), len(md) // 4)
+    with np.errstate(invalid="ignore", divide="ignore"):  # a constant log has no correlation
+        match = pd.Series({lag: grid["one"].corr(grid["other"].shift(-lag)) for lag in range(-reach, reach + 1)})
+    lag = float(match.idxmax() * step) if match.notna().any() else np.nan
+    return {"r2": r_squared(measured, synthetic), "correlation": float(match[0]), "lag": lag}
+
+
+def _inputs(field: Field) -> pd.DataFrame:
+    """Return the samples, indexed by well and depth, with each one's chance of each facies in its own well."""
+    tables = []
+    for name, rows in seismic_scale(field, 0).dropna(subset=["ai", "vpvs", "facies"]).groupby("well", sort=False):
+        well = field.wells[str(name)]
+        rows = rows.assign(gr=cleaned(well, "GR")[np.searchsorted(well.md, rows["md"])]).dropna(subset="gr")
+        if len(rows) >= FEWEST_SAMPLES:
+            own = ElasticClassifier(resolution=0).learn(rows)
+            chances = own.probabilities(rows["ai"], rows["vpvs"]).T
+            shares = {f"p_{facies}": chance for facies, chance in zip(own.classes_, chances, strict=True)}
+            tvdss = well.tvdss(rows["md"])
+            tables.append(rows.assign(tvd=np.where(np.isfinite(tvdss), tvdss, rows["tvd"]), **shares))
+    if not tables:
+        raise InputError(
+            "no well has gamma ray, sonic, shear and density together, which the synthetic gamma ray needs"
+        )
+    table = pd.concat(tables).fillna({name: 0.0 for rows in tables for name in rows if name.startswith("p_")})
+    return table.set_index(pd.MultiIndex.from_frame(table[["well", "md"]], names=["hole", "depth"]))
