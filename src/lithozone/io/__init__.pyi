@@ -20,3 +20,5 @@ from .tops_output import TOPS_FORMATS as TOPS_FORMATS
 from .tops_output import tops_format as tops_format
 from .tops_output import write_tops as write_tops
 from .well_index import match_wells as match_wells
+from .convert import read_file as read_file
+from .summary import summarise as summarise

@@ -53,10 +53,13 @@ def plain_numbers(cells: pa.Array) -> Array | None:
         return None
 
 
-def to_numbers(cells: pa.Array, mark: str | None = None, thousands: bool = True) -> tuple[Array, Array]:
+def to_numbers(
+    cells: pa.Array, mark: str | None = None, thousands: bool = True, certain: bool = False
+) -> tuple[Array, Array]:
     """Return the cells as numbers, and a mask of those that hold neither a number nor a word for no value.
 
-    ``mark`` is the decimal mark that the rest of the table shows. Without ``thousands``, any comma is decimal.
+    ``mark`` is the decimal mark that the rest of the table shows or, if ``certain``, that the user has stated.
+    Without ``thousands``, any comma is decimal.
     """
     is_text = pa.types.is_large_string(cells.type)
     values = None
@@ -64,7 +67,7 @@ def to_numbers(cells: pa.Array, mark: str | None = None, thousands: bool = True)
         values = plain_numbers(pc.if_else(pc.equal(cells, ""), None, cells) if is_text else cells)
     if values is None:
         cells = _normalised(as_text(cells))
-        values = _grouped_numbers(cells, mark) if thousands else _cast(pc.replace_substring(cells, ",", "."))
+        values = _grouped_numbers(cells, mark, certain) if thousands else _cast(pc.replace_substring(cells, ",", "."))
         unread = np.isnan(values) & ~matching(cells, _NO_VALUE) | np.isinf(values)
     else:
         unread = np.isinf(values)
@@ -98,7 +101,7 @@ def _cast(cells: pa.Array) -> Array:
     return numbers.to_numpy(zero_copy_only=False, writable=True)
 
 
-def _grouped_numbers(cells: pa.Array, table_mark: str | None) -> Array:
+def _grouped_numbers(cells: pa.Array, table_mark: str | None, certain: bool) -> Array:
     sure = {mark: matching(cells, forms[0]) for mark, forms in _FORMS.items()}
     doubtful = {mark: matching(cells, forms[2]) for mark, forms in _FORMS.items()}
     grouped = {mark: matching(cells, forms[1]) for mark, forms in _FORMS.items()}
@@ -109,7 +112,7 @@ def _grouped_numbers(cells: pa.Array, table_mark: str | None) -> Array:
     values = _cast(pc.replace_substring(cells, ",", "."))
 
     shown = [mark for mark in ".," if sure[mark].any()]
-    decimal = table_mark if not shown else shown[0] if len(shown) == 1 else None
+    decimal = table_mark if certain or not shown else shown[0] if len(shown) == 1 else None
     settled = np.abs(values[np.isfinite(values) & ~doubtful["."] & ~doubtful[","]])
     for mark, other in (".,", ",."):
         rows = doubtful[mark]
@@ -117,7 +120,7 @@ def _grouped_numbers(cells: pa.Array, table_mark: str | None) -> Array:
             continue
         # The two readings are a thousand times apart, so the column's other numbers can tell them apart.
         larger_fits = settled.size and np.median(settled) > 30 * np.median(np.abs(values[rows]))
-        if not (grouped[other].any() or larger_fits or (decimal == "." and not settled.size)):
+        if not (certain or grouped[other].any() or larger_fits):
             raise AmbiguousNumber(int(rows.argmax()))
         values[rows] = np.round(values[rows] * 1000)
     return values

@@ -19,7 +19,21 @@ _RIVALS = {
     "m/s·g/cm³": ("km/s.g/cc", "kg/m2/s", "ft/s.g/cc"),
 }
 _FOREIGN = {key for quantity in CATALOGUE.values() for key in quantity.conversions} - {"none", "unitless", "ratio"}
-_FOREIGN |= {"cps", "cpm", "counts", "mmho", "mmhom", "msm", "urh", "urhr", "мкрч", "уе", "deg", "degf", "degc"}
+_FOREIGN |= {
+    "cps",
+    "cpm",
+    "counts",
+    "mmho",
+    "mmhom",
+    "msm",
+    "urh",
+    "urhr",
+    unit_key("мкР/ч"),
+    "уе",
+    "deg",
+    "degf",
+    "degc",
+}
 
 
 class Reading(NamedTuple):
@@ -45,8 +59,11 @@ def read_unit(quantity: Quantity, label: str, values: Array, metric: bool, state
     if quantity.unit not in _RIVALS:
         return Reading("labelled", factor or override or 1.0)
 
-    logged = values[np.isfinite(values)]
-    sample = np.sort(logged[:: len(logged) // 400 + 1])
+    logged = values[:: len(values) // 400 + 1]
+    logged = logged if np.isfinite(logged).sum() > 50 else values
+    logged = logged[np.isfinite(logged)]
+    logged = logged[logged != 0] if logged.any() else logged  # many files pad a curve with zeros
+    sample = np.sort(logged)
     low, median, high = (float(sample[int(share * (len(sample) - 1) + 0.5)]) for share in (0.1, 0.5, 0.9))
     least, most = quantity.typical
 

@@ -82,4 +82,6 @@ def _log(source: Source, rows: Any, about: list[tuple[str, str]], header: dict[s
         source.report("array curve", f"{listed(arrays)}: not one number at each depth, so left out", "note")
     length = source.forced_unit or length_unit(channels[0].unit) or source.default_unit
     depth = channels[0].values * (length.size if length else 1)
-    return Log(source, depth, length.unit if length else None, channels[1:], header)
+    return Log(
+        source, depth, length.unit if length else None, channels[1:], header, in_inches=bool(length and length.inches)
+    )

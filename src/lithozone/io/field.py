@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lithozone.model import DepthUnit, Field, Finding, InputError, Well, facies_table, tops_table
+from lithozone.model import METRES, DepthUnit, Field, Finding, InputError, Well, facies_table, tops_table
 
 from .edits import apply_edits
 from .facies_table import curve_beds, facies_curve, facies_rows, measured_beds, overlaps, read_facies
@@ -91,7 +91,8 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
         if name not in owned
     ]
     log_units = Counter(well.depth_unit for name, well in every.items() if name in spans)
-    known = Known(found, index, owned, spans, set(log_units))
+    possible = set(METRES) if any(log.in_inches for log in logs) else set(log_units)
+    known = Known(found, index, owned, spans, possible)
     crs = locate_wells(known, every, heads)
 
     picks, beds = _tops(known, every, tops), _facies(known, every, facies)

@@ -30,7 +30,7 @@ def leaving_out(source: Source) -> Iterator[None]:
 
 
 def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool) -> list[Log]:
-    """Return every log that can be read and has a depth unit, its own or the one that the rest of the field agrees on."""
+    """Return every log that can be read and has a depth unit: its own, or the one that the rest agree on."""
     logs: list[Log] = []
     for source in track(folder.sources["logs"], "Reading logs"):
         with leaving_out(source):
@@ -41,7 +41,7 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
             log.source.report(
                 "depth unit assumed", "it states no depth unit, but has a step that only metres give", "note"
             )
-    agreed = {log.unit for log in logs if log.unit} or set(table_units)
+    agreed = {log.unit for log in logs if log.unit and not log.in_inches} or set(table_units)
     for log in logs:
         if log.unit is None and len(log.depth):
             if len(agreed) == 1:

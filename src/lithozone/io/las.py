@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from lithozone.model import Array
+from lithozone.model.curves import catalogue_name
 
 from . import headings as h
 from . import limits
@@ -26,6 +27,10 @@ _TIME_UNITS = ("s", "sec", "ms", "msec", "us", "min", "h", "hr", "d", "hhmmss", 
 _OVERFLOW = r"^(\*+|#+|-?1\.#.*|[-+]?inf.*)$"
 
 
+def is_las(text: str) -> bool:
+    return bool(re.search(r"(?im)^~V", text[:5000]))
+
+
 def read_las(source: Source, text: str) -> list[Log]:
     """Return a log for each data section that holds one. The first carries any tops, lithology and survey."""
     sections = split_sections(text)
@@ -34,7 +39,9 @@ def read_las(source: Source, text: str) -> list[Log]:
     tables: dict[str, list[Table]] = {}
     candidates, others = [], []
     for section, curves in datasets:
-        part = _part(section)
+        part = _part(section, curves)
+        if len(curves) == 1 < len(datasets):
+            continue  # Techlog writes its well properties as a data section with no curves
         if part in _PARTS:
             try:
                 tables.setdefault(part, []).append(_table(source, section, curves, header))
@@ -76,13 +83,17 @@ def skim_las(source: Source) -> Log | None:
     if sorted(section.title[:1].upper() for section in sections if section.title[:1] not in "POpo") != ["C", "V", "W"]:
         return None
     header = read_items([section for section in sections if section.title[:1] not in "COco"])
-    curves = read_curves(next(section for section in sections if section.title[:1].upper() == "C"))
+    curves = read_curves(next(section.body for section in sections if section.title[:1].upper() == "C"))
     ends = np.array([number(header.get(key, _NO_ITEM).value) for key in ("STRT", "STOP")])
     if number(header.get("VERS", _NO_ITEM).value) >= 3 or len(curves) < 2 or np.isnan(ends).any():
         return None
     length = _depth_unit(source, curves[0], header)
     channels = [Channel(curve.mnemonic, curve.unit, np.empty(0)) for curve in curves[1:]]
-    return Log(source, ends * length.size, length.unit, channels, header, skimmed=True) if length else None
+    return (
+        Log(source, ends * length.size, length.unit, channels, header, skimmed=True)
+        if length and not length.inches
+        else None
+    )
 
 
 def _sort_sections(
@@ -97,7 +108,7 @@ def _sort_sections(
         if "_PARAMETER" in word:
             described.append(section)
         elif "_DEFINITION" in word or (word[:1] == "C" and "_DATA" not in word and word[:3] not in ("COM", "COR")):
-            latest = definitions[word] = read_curves(section)
+            latest = definitions[word] = list(read_curves(section.body))
             if len(latest) > limits.CURVES:
                 raise source.refusal(
                     f"its {len(latest):,} curves are past the limit of {limits.CURVES:,}; export fewer"
@@ -112,7 +123,10 @@ def _sort_sections(
     return datasets, described
 
 
-def _part(section: Section) -> str:
+def _part(section: Section, curves: list[CurveLine]) -> str:
+    keys = {h.heading(curve.mnemonic).key for curve in curves} if len(curves) < 12 else set()
+    if h.has(keys, h.MD, h.INCLINATION, h.AZIMUTH) and not any(map(catalogue_name, keys - {"vs"})):
+        return "surveys"
     for part, pattern in _PARTS.items():
         if re.match(pattern, section.title, re.IGNORECASE):
             return part
@@ -175,7 +189,15 @@ def _log(
             channel.names = code_names.get(curve.mnemonic.upper()) if curve.unit in ("", "_") else None
         channel.predicted = STAMP.casefold() in curve.description.casefold()
     depth = index.values * (length.size if length else 1)
-    return Log(source, depth, length.unit if length else None, channels[1:], header, lines)
+    return Log(
+        source,
+        depth,
+        length.unit if length else None,
+        channels[1:],
+        header,
+        lines,
+        in_inches=bool(length and length.inches),
+    )
 
 
 def _curves_present(source: Source, section: Section, curves: list[CurveLine]) -> list[CurveLine]:
@@ -229,7 +251,7 @@ def _depth_unit(source: Source, index: CurveLine, header: dict[str, Item]) -> Le
         raise source.refusal(message, kind=TIME_INDEXED)
     if key in (*h.TVD, *h.TVDSS, *h.ELEVATION):
         raise source.refusal(f"it is indexed by vertical depth ({index.mnemonic}); export it against measured depth")
-    if not own and key not in (*h.MD, *h.TOP_DEPTH, "index", "d"):
+    if not own and key not in (*h.MD, *h.TOP_DEPTH):
         raise source.refusal(f"its first curve, {index.mnemonic}, is not a depth; export it against measured depth")
     if forced := source.forced_unit:
         return forced

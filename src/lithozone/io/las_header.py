@@ -1,6 +1,7 @@
 """The sections of a LAS file, and the lines of those that are not data."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from .log import Item
@@ -11,7 +12,8 @@ _WANTED = (
     "VERS WRAP DLM STRT STOP NULL WELL WN UWI API APIN EREF EKB KB KBE ELKB EDF DF EGL GL APD APDAT EPD EPDAT DREF "
     "LMF LATI LAT LATITUDE LONG LON LONGITUDE X Y XCOORD YCOORD XWELL YWELL XLOC YLOC EASTING NORTHING"
 )
-_ITEM = re.compile(rf"(?i)\n[ \t]*({'|'.join(_WANTED.split())})[ \t]*\.([^\s:]*)(.*)")
+_KEYS = {key: key for key in _WANTED.split()} | {"WN": "WELL"}
+_ITEM = re.compile(r"\n[ \t]*+(\w++)[ \t]*+\.([^\s:]*+)(.*)")
 _LABEL = re.compile(r"(?i)(unique |common )?(well|uwi|api)[ _]?(name|num|number|no\.?|id|identifier)?( \(uwi\))?")
 _CURVE = re.compile(r"(\.?[^.:]*(?=\.[^:]*?(?::|$))|)\.([^\s:]*)(.*)")
 
@@ -54,7 +56,8 @@ def read_items(sections: list[Section]) -> dict[str, Item]:
     for section in sections:
         old_style = section.title[:1].upper() == "W" and number(items.get("VERS", Item("", "")).value) < 2
         for mnemonic, unit, rest in _ITEM.findall(section.body):
-            key = "WELL" if mnemonic.upper() == "WN" else mnemonic.upper()
+            if not (key := _KEYS.get(mnemonic.upper())):
+                continue
             value, after = split_value(rest)
             if key in ("WELL", "UWI", "API", "APIN"):
                 # LAS 1.2 puts a label before the colon and the value after it, but files mix the two layouts.
@@ -71,7 +74,7 @@ def read_items(sections: list[Section]) -> dict[str, Item]:
 
 
 def split_value(rest: str) -> tuple[str, str]:
-    """Split what follows a unit at its colon. Times and descriptions hold colons too, so one by a space is preferred."""
+    """Split what follows a unit at its colon, preferring one by a space: times and descriptions hold colons too."""
     for mark in (" :", "\t:", ": "):
         if mark in rest:
             value, _, after = rest.partition(mark)
@@ -80,10 +83,11 @@ def split_value(rest: str) -> tuple[str, str]:
     return (value.strip(), after.strip()) if colon else (rest.strip(), "")
 
 
-def read_curves(section: Section) -> list[CurveLine]:
+@lru_cache(maxsize=256)  # the files of one field repeat a few lists of curves
+def read_curves(body: str) -> tuple[CurveLine, ...]:
     """Return the curves that a section defines."""
     curves = []
-    for line in map(str.strip, section.body.split("\n")):
+    for line in map(str.strip, body.split("\n")):
         if not line or line[0] == "#":
             continue
         dotted = (
@@ -92,7 +96,7 @@ def read_curves(section: Section) -> list[CurveLine]:
         found = dotted or _CURVE.match(line[:1000])
         mnemonic, unit, rest = found.groups() if found else (line.partition(":")[0], "", "")
         curves.append(CurveLine(clean(mnemonic).lstrip("."), unit.strip("[]'\""), *split_value(rest)))
-    return curves
+    return tuple(curves)
 
 
 def read_code_names(sections: list[Section]) -> dict[str, dict[int, str]]:

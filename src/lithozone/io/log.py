@@ -54,6 +54,8 @@ class Log:
         Whether the file holds other wells too, so that its name says nothing about this one.
     skimmed
         Whether only the header was read. ``depth`` then holds its two ends, and the channels no values.
+    in_inches
+        Whether it is indexed in inches, as DLIS often is anywhere, which says nothing of the unit its users work in.
     """
 
     source: Source
@@ -66,6 +68,7 @@ class Log:
     trajectory: Trajectory | None = None
     shares_file: bool = False
     skimmed: bool = False
+    in_inches: bool = False
 
     @property
     def well(self) -> str:

@@ -11,7 +11,7 @@ from lithozone.model.curves import CATALOGUE, catalogue_name, unit_key
 from . import headings as h
 from .cells import NULLS
 from .dlis import read_dlis
-from .las import read_las, skim_las
+from .las import is_las, read_las, skim_las
 from .log import TIME_INDEXED, Channel, Item, Log, is_text, text_channel
 from .rms import is_rms, read_rms
 from .sheets import TABLES, WORKBOOKS
@@ -38,7 +38,7 @@ def read_logs(source: Source, skim: bool = False) -> list[Log]:
         text = source.text()
         if suffix in RMS_WELLS or is_rms(text):
             return read_rms(source, text)
-        if re.search(r"(?im)^~V", text[:5000]):
+        if is_las(text):
             return read_las(source, text)
     tables = read_tables(source, lambda keys: len(keys) > 1 and h.has(keys, h.MD), whole_rows=True)
     if not tables:

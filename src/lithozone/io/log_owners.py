@@ -11,7 +11,8 @@ from .log import Log
 from .names import distinct, well_key
 from .well_index import WellIndex
 
-_RUN = r"(run|r|pass|suite|part|section|trip|log|logs|las|main|repeat|comp|composite|spliced?|merged?|final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|upper|lower|facies|lith\w*)"
+_RUN = r"(run|r|pass|suite|part|section|trip|log|logs|las|main|repeat|comp|composite|spliced?|merged?|"
+_RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|upper|lower|facies|lith\w*)"
 _RUN_NAME = re.compile(rf"(?i)({_RUN}[\W_]*\d*[\W_]*)+")
 _RUN_SUFFIX = re.compile(rf"(?i)([\W_]+(?!r\d){_RUN}[\W_]?\d*)+$")
 _SIDETRACK = re.compile(r"(t|st|bp|sidetrack)\d*|[a-z]\d?")

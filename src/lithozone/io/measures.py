@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from lithozone.model import METRES, DepthUnit
@@ -16,6 +17,10 @@ class Length(NamedTuple):
     @property
     def metres(self) -> float:
         return self.size * METRES[self.unit]
+
+    @property
+    def inches(self) -> bool:
+        return self.unit == "ft" and self.size < 1
 
 
 _SPELLINGS = {
@@ -32,6 +37,7 @@ _SPELLINGS = {
 _LENGTHS = {spelling: length for length, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
+@lru_cache(maxsize=4096)
 def length_unit(text: str) -> Length | None:
     """Return the unit of length that the text names, as ``(FEET)`` or ``0.1 in`` do, or None."""
     return _LENGTHS.get(re.sub(r"[\s()\[\]]", "", text.casefold()).rstrip("."))

@@ -14,6 +14,8 @@ _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 def clean(text: str) -> str:
     """Return text without stray spaces, line breaks or invisible marks, and with its accents composed."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
 
 

@@ -69,14 +69,14 @@ def place_wells(
             doubt(row, "position", f"it lies {distance[row] / 1000:,.0f} km from the other wells")
             positions[row] = np.nan
 
-    datums = np.full(len(names), np.nan)
+    datums, grounds = np.full((2, len(names)), np.nan)
     for row, name in enumerate(names):
         known = [head for head in heads[name] if np.isfinite(head.kb)]
         known = [head for head in known if head.kb] or known
         datums[row] = kb = known[0].kb if known else np.nan
-        if known and (not _LOWEST < kb < _HIGHEST or (known[0].ground > 0 and kb > known[0].ground + _RIG_HEIGHT)):
-            ground = f", with the ground at {known[0].ground:,.1f} m" if np.isfinite(known[0].ground) else ""
-            doubt(row, "datum", f"no rig stands at {kb:,.1f} m{ground}")
+        grounds[row] = known[0].ground if known else np.nan
+        if known and not _LOWEST < kb < _HIGHEST:
+            doubt(row, "datum", f"no rig stands at {kb:,.1f} m")
             datums[row] = np.nan
         elif other := next((head.kb for head in known[1:] if abs(head.kb - kb) > 1), None):
             findings.append(
@@ -86,7 +86,7 @@ def place_wells(
     for row in np.flatnonzero((datums == 0) & np.nan_to_num(datums).any()):
         doubt(row, "datum", "it is 0, where other wells' are not")
         datums[row] = np.nan
-    for row, usual in _odd_datums(datums, positions):
+    for row, usual in _odd_datums(datums, grounds, positions):
         doubt(row, "datum", f"it is {datums[row]:,.1f} m, where the wells around are at about {usual:,.0f} m")
         datums[row] = np.nan
     return {name: Place(*positions[row], datums[row], tuple(doubts[name])) for row, name in enumerate(names)}, crs
@@ -129,19 +129,21 @@ def _one_map(
     return projected, crs
 
 
-def _odd_datums(datums: Array, positions: Array) -> list[tuple[int, float]]:
+def _odd_datums(datums: Array, grounds: Array, positions: Array) -> list[tuple[int, float]]:
     """Return the wells whose datum is far from those around them, each with the usual datum there."""
     known = np.flatnonzero(np.isfinite(datums))
     if len(known) < 3:
         return []
     others = known[:: len(known) // 2000 + 1]  # so that the time grows with the number of wells, not its square
     odd = []
-    for row in known[np.abs(datums[known] - np.median(datums[known])) > _RELIEF]:
+    too_tall = (grounds > 0) & (datums > grounds + _RIG_HEIGHT)  # then the datum or the ground level is wrong
+    for row in np.flatnonzero(too_tall | (np.abs(datums - np.median(datums[known])) > _RELIEF)):
         around = others[others != row]
         distance = np.square(positions[around] - positions[row]).sum(axis=1)
         if np.isfinite(distance).sum() > 8:
             around = around[np.argpartition(distance, 8)[:8]]
         usual = np.median(datums[around])
-        if abs(datums[row] - usual) > max(_RELIEF, 6 * np.median(np.abs(datums[around] - usual))):
+        apart, spread = abs(datums[row] - usual), np.median(np.abs(datums[around] - usual))
+        if apart > max(_RELIEF, 6 * spread) or (too_tall[row] and abs(grounds[row] - usual) < apart / 2):
             odd.append((int(row), float(usual)))
     return odd

@@ -199,9 +199,9 @@ def _workbook(source: Source, is_header: IsHeader) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with CalamineWorkbook.from_path(source.path, load_merged_cells=False) as book:
+        with CalamineWorkbook.from_path(source.path) as book:
             shown = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-            pages = {name: book.get_sheet_by_name(name) for name in shown}
+            pages = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in shown}
     except (CalamineError, OSError) as error:
         raise source.refusal(f"it is not a workbook that can be opened ({error}); save it again, or as CSV") from error
     for name, page in pages.items():

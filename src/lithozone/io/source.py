@@ -1,9 +1,10 @@
 """One input file: its text, and what we have to say about it."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from lithozone.model import Finding, InputError
 from lithozone.model.findings import Severity
@@ -12,7 +13,14 @@ from . import limits
 from .measures import Length, length_unit
 from .settings import FILE_NAME, Settings
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+
+
+def _unlikelihood(reading: CharsetMatch) -> int:
+    """Settle what the library leaves near a tie: a few names among numbers and English are little to go on."""
+    if reading.encoding in ("ascii", "utf_8"):
+        return 0 if b"\0" not in reading.raw[:2] else 2
+    return 2 if reading.encoding == "cp1252" and re.search("[À-ÿ]{3}", str(reading)) else 1  # Cyrillic, misread
 
 
 class Refusal(InputError):
@@ -53,7 +61,9 @@ class Source:
 
     def text(self, data: bytes | None = None) -> str:
         """Return the file, or the given part of it, as text with plain line ends."""
-        best = from_bytes(self.path.read_bytes() if data is None else data, cp_isolation=_ENCODINGS).best()
+        data = self.path.read_bytes() if data is None else data
+        readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+        best = min(readings, key=_unlikelihood, default=None)
         if best is None:
             raise self.refusal("it is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")
         text = str(best).lstrip("\ufeff").rstrip("\x1a\0")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from lithozone.model import METRES, Array, DiscreteCurve, Well
-from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias
+from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias, unit_key
 
 from . import limits
 from .cells import NULLS
@@ -32,7 +32,10 @@ def standardise(log: Log, keep_predicted: bool = False) -> Well:
         message = f"{listed(ours)}: written by lithozone, so left out and never taken for a measurement or a label"
         log.source.report("our own prediction", message, "note")
 
-    continuous, discrete, nulls = [], [], {}
+    continuous: list[Channel] = []
+    discrete: list[Channel] = []
+    empty = []
+    nulls: dict[float, list[str]] = {}
     for channel in log.channels:
         if channel.predicted and not keep_predicted:
             continue
@@ -40,8 +43,12 @@ def standardise(log: Log, keep_predicted: bool = False) -> Well:
         for null in _blank_nulls(channel.mnemonic, values):
             nulls.setdefault(null, []).append(channel.mnemonic)
         kept = Channel(channel.mnemonic or "UNNAMED", channel.unit, values, channel.names, channel.predicted)
-        if not np.isnan(values).all():
+        if np.isnan(values).all():
+            empty.append(kept.mnemonic)
+        else:
             (discrete if _is_discrete(kept, log.source.settings.use.facies_curve) else continuous).append(kept)
+    if empty and not log.shares_file:
+        log.source.report("empty curve", f"{listed(empty)}: no values, so left out", "note")
     if nulls:
         found = " and ".join(f"{null:g} in {listed(curves)}" for null, curves in nulls.items())
         log.source.report("undeclared null", f"{found}: not the file's stated null, but taken as missing", "note")
@@ -66,13 +73,15 @@ def _ordered_rows(log: Log) -> Array | slice:
         span = f"{limits.SHALLOWEST:,.0f} to {limits.DEEPEST:,.0f} m"
         raise source.refusal(f"depth {depth[stray.argmax()]:g} is outside {span}; correct it", line(stray.argmax()))
     rows: Array | slice = slice(None)
-    if missing.any() or not (depth[1:] > depth[:-1]).all():
+    if missing.any() or not (depth[1:] > depth[:-1]).all() or depth[-1] <= 0:
         rows = np.flatnonzero(~missing)
         if not rows.size:
             raise source.refusal("none of its rows has a depth")
         if missing.any():
             source.report("row without a depth", f"{missing.sum()} rows were left out", line=line(missing.argmax()))
         steps = np.diff(depth[rows])
+        if len(rows) > 1 and not steps.any():
+            raise source.refusal(f"every row is at depth {depth[rows[0]]:g}, so it is not a log against depth")
         if (depth[rows] <= 0).all() and len(rows) > 1:
             raise source.refusal("its depths are negative, as elevations are; export it against measured depth")
         if (steps > 0).any() and (steps < 0).any():
@@ -137,7 +146,7 @@ def _name_curves(log: Log, channels: list[Channel], taken: set[str]) -> tuple[di
     claims: dict[str, list[tuple[int, int, Reading]]] = {}
     names = [channel.mnemonic for channel in channels]
     for place, channel in enumerate(channels):
-        name, rank = own.get(channel.mnemonic.casefold()) or ranked_alias(channel.mnemonic) or (channel.mnemonic, 0)
+        name, rank = own.get(channel.mnemonic.casefold()) or ranked_alias(channel.mnemonic) or _by_unit(channel)
         names[place] = channel.mnemonic if name in CATALOGUE else name
         if name in CATALOGUE:
             stated = settings.units.get(channel.mnemonic) or settings.units.get(name, "")
@@ -156,17 +165,26 @@ def _name_curves(log: Log, channels: list[Channel], taken: set[str]) -> tuple[di
             winners[place] = name, reading.factor
         if usable and len(rivals) > 1:
             others = listed(_label(channels[other]) for _, other, _ in rivals if other != place)
+            others = "the other of that name" if others == _label(chosen) else others
             log.source.report("choice of curve", f"{name} is {_label(chosen)}, and not {others}", "note")
         if not usable and chosen.mnemonic.casefold() in taken:
             names[place] = f"{chosen.mnemonic}_UNCONVERTED"
         _report_unit(log, name, chosen, reading, names[place])
 
     curves, units = {}, {}
-    for place, channel in enumerate(channels):
+    for place, channel in sorted(enumerate(channels), key=lambda entry: entry[0] not in winners):
         name, factor = winners.get(place) or (distinct(names[place], taken), 1.0)
         curves[name] = channel.values if factor == 1 else channel.values * factor
         units[name] = CATALOGUE[name].unit if place in winners else channel.unit
     return curves, units
+
+
+def _by_unit(channel: Channel) -> tuple[str, int]:
+    """Every tool has its own mnemonic for gamma ray, but they hold GR, and nothing else is in API units."""
+    gamma = "GR" in channel.mnemonic.upper() and unit_key(channel.unit) in CATALOGUE["GR"].conversions
+    return (
+        ("GR", 500) if gamma and not re.search(r"(?i)cgr|fill|syn|pred|\[", channel.mnemonic) else (channel.mnemonic, 0)
+    )
 
 
 def _label(channel: Channel) -> str:

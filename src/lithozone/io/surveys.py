@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -29,7 +29,8 @@ class Survey:
     """A well's path in metres, and whatever its file says of the head."""
 
     trajectory: Trajectory
-    head: Head = Head()
+    head: Head = field(default_factory=Head)
+    angles: Array | None = None  # inclination and azimuth at each station, as written
 
 
 def has_angles(keys: set[str]) -> bool:
@@ -88,12 +89,13 @@ def read_survey(table: Table, choose_unit: Callable[[Array], Length]) -> tuple[S
 
     head = _titled_head(table, unit)
     if dip is not None and bearing is not None:
-        path = Trajectory.from_angles(md, *_angles(table, dip, bearing))
+        angles = _angles(table, dip, bearing)
+        path = Trajectory.from_angles(md, *angles)
         if md[0] > 0:  # a survey that starts deep is tied in by its first station
             tie = np.array([lengths(_EAST_OFFSET)[0], lengths(_NORTH_OFFSET)[0], lengths(h.TVD)[0]])
             known = np.abs(tie) <= md[0] + 0.5
             path = replace(path, points=path.points + np.where(known, tie - path.points[0], 0))
-        return Survey(path, head), unit
+        return Survey(path, head, np.column_stack(angles)), unit
 
     xy_unit = table.xy_unit(table.find(h.EASTING)) or table.source.settings.map_unit
     mapped = table.find(h.EASTING) is not None and table.find(h.NORTHING) is not None

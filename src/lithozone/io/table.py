@@ -66,7 +66,7 @@ class Table:
         """Return a column as numbers, and a mask of the cells that hold something else."""
         stated = self.source.settings.decimal
         try:
-            return to_numbers(self.columns[column], stated or self._decimal_mark)
+            return to_numbers(self.columns[column], stated or self._decimal_mark, certain=bool(stated))
         except AmbiguousNumber as doubt:
             raise self._ambiguous(doubt.row, column) from None
 
@@ -180,8 +180,8 @@ class Table:
 
     def _ambiguous(self, row: int, column: int) -> Exception:
         return self.source.refusal(
-            f"{self.headings[column].text} holds {self.cell(row, column)}, whose mark could be a decimal or a thousands "
-            'one; remove thousands marks, or set decimal = "." or "," in lithozone.toml (with `convert`, --decimal)',
+            f"{self.headings[column].text} holds {self.cell(row, column)}, whose mark may be decimal or not; "
+            'remove thousands marks, or set decimal = "." or "," in lithozone.toml (for `convert`, --decimal)',
             self.lines[row],
         )
 

@@ -16,7 +16,8 @@ from .settings import FILE_NAME, Settings
 
 _TYPES = {
     "contact": re.compile(
-        r"(?i)(?<![a-z])(owc|woc|goc|gwc|hwc|fwl|odt|gdt|wut)(?![a-z])|(fluid|oil|gas|water).*contact|^contact$|free water"
+        r"(?i)(?<![a-z])(owc|woc|goc|gwc|hwc|fwl|odt|gdt|wut)(?![a-z])"
+        r"|(fluid|oil|gas|water).*contact|^contact$|free water"
     ),
     "fault": re.compile(r"(?i)(?<![a-z])fault(?![a-z])"),
     "other": re.compile(r"(?i)^(td|t\.d\.|total depth|kop|kb)$|(?<![a-z])(casing|csg|shoe|perfs?)(?![a-z])"),
@@ -71,13 +72,18 @@ def measured_tops(rows: Rows, wells: Mapping[str, Well], spans: Spans, log_units
 
 def choose_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> pd.DataFrame:
     """Return ``Field.tops``, and say what was chosen where the tables offered more than one interpretation."""
-    frame = frame.assign(top=respelt(frame["top"], "top", findings))
-    frame = frame.assign(type=_types(frame, settings, findings))
+    frame = classify_tops(frame, settings, findings)
     frame = _one_level(_one_interpreter(frame, settings, findings), settings, findings)
     if predicted := int((frame["origin"] == "predicted").sum()):
         message = f"{predicted} tops were picked by lithozone (status picked, or its stamp) and are not learned from"
         findings.append(Finding("our own picks", f"{message}; accept them in the workbench to use them"))
     return tops_table(frame.drop_duplicates(["well", "top", "md", "origin"]))
+
+
+def classify_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> pd.DataFrame:
+    """Give each top one spelling, and tell horizons from contacts, faults and other markers."""
+    frame = frame.assign(top=respelt(frame["top"], "top", findings))
+    return frame.assign(type=_types(frame, settings, findings))
 
 
 def respelt(names: pd.Series, kind: str, findings: list[Finding]) -> pd.Series:

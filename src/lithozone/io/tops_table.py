@@ -127,6 +127,12 @@ def long_tops(table: Table) -> Rows:
         origin=_origins(table, status, interpreter),
     )
     frame.loc[absent, ["md", "tvdss", "tvd"]] = np.nan
+    steps = frame.groupby("well", sort=False)[["md", "tvdss"]].diff() if vertical is not None else frame[:0]
+    if np.sign(steps["md"] * steps["tvdss"]).sum() < 0:
+        table.source.report(
+            "sign of TVDSS", "its subsea depths fall as measured depth grows; their sign was reversed", "note"
+        )
+        frame["tvdss"] *= -1
     return _finished(table, frame[~np.isin(status, ["above_log", "below_log", "no_data"])], depth, vertical)
 
 

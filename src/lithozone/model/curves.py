@@ -44,7 +44,7 @@ class Quantity:
 @lru_cache(maxsize=4096)
 def unit_key(unit: str) -> str:
     """Reduce a unit to one spelling: ``(µsec/FT)`` and ``us/ft`` are both ``usft``."""
-    plain = unit.casefold().translate(str.maketrans({"μ": "u", "³": "3", "ω": "ohm"})).replace("sec", "s")
+    plain = unit.casefold().translate(str.maketrans({"μ": "u", "³": "3", "ω": "ohm", "м": "m"})).replace("sec", "s")
     return re.sub(r"[^\w%]|_", "", plain)
 
 
@@ -58,7 +58,7 @@ _FRACTION = _units(
     ("% pu percent pct perc pc lpu spu dpu", 0.01),
 )
 _DENSITY = _units(
-    ("g/cm3 g/cc g/c3 gm/cc gm/c3 gm/cm3 gr/cc gr/cm3 g/ml sg г/см3", 1), ("kg/m3 k/m3 kg/m кг/м3", 0.001)
+    ("g/cm3 g/cc g/c3 gm/cc gm/c3 gm/cm3 gr/cc gr/cm3 g/ml sg г/см3", 1), ("kg/m3 k/m3 kg/m k/m кг/м3", 0.001)
 )
 _SLOWNESS = _units(("us/ft us/f uspf", 1), ("us/m uspm мкс/м", _FOOT))
 _VELOCITY = _units(("m/s м/с", 1), ("km/s км/с", 1000), ("ft/s f/s", _FOOT), ("kft/s", 1000 * _FOOT))

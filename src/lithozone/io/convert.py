@@ -1,0 +1,296 @@
+"""One file as we read it, outside any field."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lithozone.model import METRES, Finding, InputError, Well
+from lithozone.model.curves import catalogue_name
+
+from . import headings as h
+from .facies_table import curve_beds, facies_curve, facies_rows, is_intervals, read_facies
+from .heads import is_heads, read_heads
+from .log import Log
+from .log_files import LOG_ONLY, is_las, read_logs
+from .log_output import significant, write_logs
+from .measures import Length
+from .rms import is_rms
+from .rows import Rows
+from .settings import Settings
+from .sheets import WORKBOOKS, read_sheets
+from .source import Source
+from .splice import splice
+from .standard_log import metric_step, standardise
+from .surveys import (
+    checkshot_tables,
+    has_angles,
+    is_checkshots,
+    is_survey,
+    read_checkshots,
+    read_survey,
+    shot_depths,
+    split_wells,
+    survey_tables,
+)
+from .table import Table
+from .table_output import write_table
+from .tops_choice import classify_tops, respelt
+from .tops_output import write_tops
+from .tops_table import is_long, is_wide, long_tops, read_tops
+from .well_index import WellIndex
+
+
+@dataclass
+class Converted:
+    """A file's contents under our column names, in the file's own depth unit.
+
+    ``unit`` in the table is empty where the file states none. For logs, ``units`` holds each curve's unit,
+    ``predicted`` the curves that we wrote, and ``header`` what a LAS file written from them should keep.
+    """
+
+    kind: str
+    path: Path
+    table: pd.DataFrame
+    findings: tuple[Finding, ...] = ()
+    units: dict[str, str] = field(default_factory=dict)
+    predicted: tuple[str, ...] = ()
+    header: dict[str, str] = field(default_factory=dict)
+
+    def write(self, path: str | Path, format: str | None = None) -> None:
+        """Write the table in any format that its kind has, never over the file it came from."""
+        if self.kind == "logs":
+            write_logs(
+                self.table, path, format, [self.path], units=self.units, header=self.header, stamp=self.predicted
+            )
+        elif self.kind == "tops":
+            write_tops(self.table, path, format, [self.path])
+        else:
+            write_table(self.table, path, [self.path], format)
+
+
+def read_file(
+    path: str | Path, kind: str | None = None, unit: str | None = None, decimal: str | None = None
+) -> Converted:
+    """Read one file by itself.
+
+    Parameters
+    ----------
+    kind
+        One of logs, tops, wells, survey, facies and checkshots; by default what its headings suggest.
+    unit
+        The unit of its depths, ``m`` or ``ft``, whatever the file says.
+    decimal
+        Its decimal mark, where a number such as 1,234 leaves that in doubt.
+    """
+    if kind not in (None, *_READERS):
+        raise InputError(f"there is no kind of file {kind!r}; choose from {', '.join(_READERS)}")
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark cannot be {decimal!r}; use . or ,")
+    settings = Settings(decimal=decimal, units={str(path): unit} if unit else {})  # type: ignore[arg-type]
+    source = Source(Path(path), str(path), settings=settings)
+    source.check_size()
+    kind = kind or _likeliest_kind(source)
+    converted = _READERS[kind](source)
+    table = converted.table
+    if (table["unit"] == "").any() and (kind != "wells" or table["kb"].notna().any()):
+        source.report("no depth unit", "it states no depth unit, so depths are as written; --unit states one")
+    table = table.assign(**{name: significant(table[name].to_numpy()) for name in table if table[name].dtype == float})
+    return replace(converted, table=table.reset_index(drop=True), findings=tuple(dict.fromkeys(source.findings)))
+
+
+def _holds_logs_only(source: Source) -> bool:
+    suffix = source.path.suffix.lower()
+    if suffix in (*LOG_ONLY, ".parquet", ".csv", *WORKBOOKS):
+        return suffix in LOG_ONLY
+    return is_las(text := source.text()) or is_rms(text)
+
+
+def _likeliest_kind(source: Source) -> str:
+    if _holds_logs_only(source):
+        return "logs"
+
+    def has_curves(keys: set[str]) -> bool:
+        return h.has(keys, h.MD) and any(map(catalogue_name, keys - {"vs", "ds"}))  # VS is also vertical section
+
+    tests: list[tuple[str, Callable[[set[str]], bool]]] = [
+        ("facies", is_intervals),
+        ("logs", has_curves),
+        ("survey", has_angles),
+        ("tops", lambda keys: is_long(keys - {"zone", "unit"}) and not h.has(keys, h.KB)),
+        ("checkshots", is_checkshots),
+        ("survey", is_survey),
+        (
+            "wells",
+            lambda keys: is_heads(keys) and h.has(keys, (*h.EASTING, *h.LATITUDE, *h.KB)) and not h.has(keys, h.MD),
+        ),
+        ("logs", lambda keys: h.has(keys, h.MD) and len(keys) > 1),
+        ("tops", lambda keys: is_long(keys) or is_wide(keys)),
+    ]
+    named = [
+        (kind, test) for kind, test in tests if kind.rstrip("s") in source.path.stem.casefold() and kind != "wells"
+    ]
+    named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
+    sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests))
+    keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
+    return next((kind for kind, test in [*named, *tests] if test(keys)), "tops")
+
+
+def _logged_wells(source: Source, logs: list[Log]) -> list[tuple[Well, str]]:
+    """Return each well in the file, and its depth unit, which may be empty."""
+    runs: dict[str, list[Log]] = {}
+    for log in logs:
+        log.unit = log.unit or ("m" if metric_step(log) else None)
+        if len(log.depth):
+            runs.setdefault(log.well or log.uwi or source.path.stem, []).append(log)
+    wells = []
+    for name, own in runs.items():
+        well, disputed = splice([standardise(log, keep_predicted=True) for log in own])
+        if disputed:
+            source.report("runs disagree", f"{', '.join(disputed)}: the run with the most samples was used", well=name)
+        wells.append((replace(well, name=name), (own[0].unit and well.depth_unit) or ""))
+    return wells
+
+
+def _logs(source: Source) -> Converted:
+    logs = read_logs(source)
+    wells = _logged_wells(source, logs)
+    if not wells:
+        return _READERS[{"surveys": "survey"}.get(part := next(iter(logs[0].tables)), part)](source)
+    table = pd.concat([well.to_frame().assign(unit=unit) for well, unit in wells], ignore_index=True)
+    measured = {channel.mnemonic for log in logs for channel in log.channels if not channel.predicted}
+    measured |= set(map(catalogue_name, measured))  # type: ignore[arg-type]
+    ours = any(channel.predicted for log in logs for channel in log.channels)
+    return Converted(
+        "logs",
+        source.path,
+        table,
+        units={name: unit for well, _ in wells for name, unit in well.units.items()},
+        predicted=tuple(name for name in table.columns[3:] if ours and name not in measured),
+        header={"UWI": logs[0].uwi} if len(wells) == 1 and logs[0].uwi else {},
+    )
+
+
+def _sections(source: Source, part: str) -> list[Table]:
+    log = read_logs(source)[0]
+    return [replace(table, well=log.well or log.uwi) for table in log.tables.get(part, [])]
+
+
+def _joined(source: Source, tables: Iterable[Rows], depths: list[str], distinct: bool = False) -> pd.DataFrame:
+    """Return the rows of every sheet with one spelling for each well, and depths in metres or feet."""
+    index, frames = WellIndex(), []
+    for rows in tables:
+        rows.frame = rows.frame.assign(well=rows.frame["well"].replace("", source.path.stem))
+        index.adopt(rows, distinct)
+        scaled = {name: rows.frame[name] * (rows.unit.size if rows.unit else 1) for name in depths}
+        frames.append(rows.frame.assign(unit=rows.unit.unit if rows.unit else "", **scaled))
+    if not any(map(len, frames)):
+        causes = "".join(f"; {finding.message}" for finding in source.findings[:1])
+        raise source.refusal(f"it has no rows of that kind that can be used{causes}")
+    return pd.concat(frames, ignore_index=True)
+
+
+def _filled(frame: pd.DataFrame, always: str, if_filled: str) -> pd.DataFrame:
+    return frame[
+        always.split() + [name for name in if_filled.split() if (frame[name].dropna().astype(str) != "").any()]
+    ]
+
+
+def _tops(source: Source) -> Converted:
+    tables = map(long_tops, _sections(source, "tops")) if _holds_logs_only(source) else read_tops(source)
+    frame = classify_tops(_joined(source, tables, ["md", "tvdss", "tvd"]), source.settings, source.findings)
+    frame["status"] = frame["status"].mask((frame["origin"] == "predicted") & (frame["status"] == "given"), "picked")
+    return Converted(
+        "tops", source.path, _filled(frame, "well top md unit status type origin", "tvdss tvd interpreter level uwi")
+    )
+
+
+def _facies(source: Source) -> Converted:
+    sections = _sections(source, "facies") if _holds_logs_only(source) else None
+    if sections == []:
+        logs = read_logs(source)
+        wells = _logged_wells(source, logs)
+        curve = facies_curve([well for well, _ in wells], None)
+        if curve is None:
+            raise source.refusal("it has no section of lithology and no curve of facies")
+        frame, unit = curve_beds([well for well, _ in wells], curve), wells[0][1]
+        frame[["top", "base"]] /= METRES[unit or "m"]
+        ours = any(
+            channel.predicted and channel.mnemonic.casefold() == curve for log in logs for channel in log.channels
+        )
+        frame = frame.assign(unit=unit, origin="predicted" if ours else "")
+    else:
+        frame = _joined(source, map(facies_rows, sections) if sections else read_facies(source), ["top", "base"])
+        frame = frame.assign(
+            facies=respelt(frame["facies"], "facies", source.findings), origin=frame["origin"].replace("person", "")
+        )
+    return Converted("facies", source.path, _filled(frame, "well top base unit facies", "source core_run origin"))
+
+
+def _wells(source: Source) -> Converted:
+    tables = read_heads(source)
+    for rows in tables:
+        scale = (rows.table.xy_unit(rows.table.find(h.EASTING)) or Length("m")).metres
+        rows.frame = rows.frame.assign(easting=rows.frame["easting"] * scale, northing=rows.frame["northing"] * scale)
+    frame = _joined(source, tables, ["kb", "td"], distinct=True)
+    return Converted(
+        "wells", source.path, _filled(frame, "well easting northing kb unit", "td latitude longitude uwi parent file")
+    )
+
+
+def _survey(source: Source) -> Converted:
+    frames = []
+    tables = _sections(source, "surveys") if _holds_logs_only(source) else survey_tables(source)
+    for table, _ in split_wells(tables):
+        survey, length = read_survey(table, lambda _: Length("m"))
+        path, head, scale = survey.trajectory, survey.head, METRES[length.unit]
+        unit = length.unit if table.depth_unit(table.find(h.MD)) else ""
+        frame = pd.DataFrame({"well": table.well or source.path.stem, "md": path.md / scale, "unit": unit})
+        if survey.angles is not None:
+            frame[["inclination", "azimuth"]] = survey.angles
+        if not path.absolute:
+            frame[["east", "north", "tvd"]] = (path.points / scale).round(4)
+        xy = (head.xy_unit or Length("m")).metres
+        placed = path.points + (0 if path.absolute else np.array([head.easting * xy, head.northing * xy, -head.kb]))
+        frame[["easting_m", "northing_m", "tvdss"]] = (placed / [1, 1, scale]).round(4)
+        frames.append(frame)
+    if not frames:
+        raise source.refusal("it has no section with a survey")
+    return Converted("survey", source.path, pd.concat(frames).dropna(axis=1, how="all"))
+
+
+def _checkshots(source: Source) -> Converted:
+    frames = []
+    for table, _ in split_wells(checkshot_tables(source)):
+        column = shot_depths(table)
+        length = table.depth_unit(column)
+        # With no well to place them in, vertical depths stay as they are.
+        shots = read_checkshots(table, Well("", kb=0.0), length or Length("m"))
+        key = table.headings[column or 0].key
+        depth = {
+            "md" if key in h.MD else "tvd" if key in h.TVD else "tvdss": shots.md
+            / METRES[length.unit if length else "m"]
+        }
+        frames.append(
+            pd.DataFrame(
+                {
+                    "well": table.well or source.path.stem,
+                    **depth,
+                    "unit": length.unit if length else "",
+                    "twt_ms": shots.twt,
+                }
+            )
+        )
+    return Converted("checkshots", source.path, pd.concat(frames))
+
+
+_READERS = {
+    "logs": _logs,
+    "tops": _tops,
+    "wells": _wells,
+    "survey": _survey,
+    "facies": _facies,
+    "checkshots": _checkshots,
+}
