@@ -1,0 +1,13 @@
+from .classifier import FaciesClassifier as FaciesClassifier
+from .core_shift import shift_core as shift_core
+from .core_shift import with_shifted_core as with_shifted_core
+from .method import FaciesMethod as FaciesMethod
+from .methods import METHODS as METHODS
+from .methods import load_model as load_model
+from .methods import make_classifier as make_classifier
+from .published import GaussianProcess as GaussianProcess
+from .published import NeuralNetwork as NeuralNetwork
+from .published import OneClassSVM as OneClassSVM
+from .published import RandomForest as RandomForest
+from .published import SupportVectorMachine as SupportVectorMachine
+from .published import Voting as Voting

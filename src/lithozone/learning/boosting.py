@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from scipy.special import softmax
 
 from lithozone.model import Array
 
@@ -24,6 +25,7 @@ class Boosting:
     """Newton boosting of ``rounds`` trees, each grown on a fresh draw of ``rows`` rows and a share of the columns.
 
     ``damping`` is added to the curvature of every leaf, so that a leaf needs many samples to move far.
+    It is less for rare classes, which never have many.
     """
 
     rounds: int = 200
@@ -50,6 +52,7 @@ class Boosting:
         useful = np.flatnonzero(np.ptp(levels, axis=1) > 0)
         width = min(len(useful), max(4, round(self.column_share * len(useful))))
         count, outputs = targets.shape
+        damping = (self.damping * (outputs * softmax(start)) ** 0.8).astype(np.float32)
         scores = np.tile(start.astype(np.float32), (count, 1))
         yield np.array([-1]), np.zeros(1), np.zeros(1), np.zeros((1, 2), int), start[None]
         for _ in range(self.rounds if width else 0):
@@ -63,10 +66,10 @@ class Boosting:
             else:
                 slopes[:, :1], slopes[:, 1:] = np.clip(targets[rows] - scores[rows], -1, 1), 1
             bins = _binned(levels, rows, columns, offsets)
-            chosen, last_bin, missing_left, children, sums = _grow(bins, slopes, self.depth, np.float32(self.damping))
+            chosen, last_bin, missing_left, children, sums = _grow(bins, slopes, self.depth, damping)
             column = np.where(chosen < 0, -1, columns[chosen])
             level = np.clip(STRIDE * last_bin - offsets[chosen], 0, LEVELS)
-            step = self.rate * np.clip(sums[:, :outputs] / (sums[:, outputs:] + self.damping), -3, 3)
+            step = self.rate * np.clip(sums[:, :outputs] / (sums[:, outputs:] + damping), -3, 3)
             _advance(scores, levels, column, level, missing_left, children, step)
             yield column, cuts[column, level], missing_left, children, step
 
@@ -106,12 +109,12 @@ def _histogram(bins: Array, slopes: Array, rows: Array, histogram: Array) -> Non
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _best_split(histogram: Array, total: Array, damping: float, left: Array) -> tuple[int, int, bool]:
+def _best_split(histogram: Array, total: Array, damping: Array, left: Array) -> tuple[int, int, bool]:
     """Return the column, last bin and side for missing values that gain most, with that side's sums in ``left``."""
     outputs = len(total) // 2
     best, choice = np.float32(1e-3), (-1, 0, False)
     for output in range(outputs):
-        best += total[output] ** 2 / (total[outputs + output] + damping)
+        best += total[output] ** 2 / (total[outputs + output] + damping[output])
     running = np.empty(len(total), np.float32)
     for column in range(len(histogram)):
         missing = np.float32(0)
@@ -127,7 +130,8 @@ def _best_split(histogram: Array, total: Array, damping: float, left: Array) -> 
                 for output in range(outputs):
                     slope, curve = running[output], running[outputs + output]
                     rest = total[outputs + output] - curve
-                    gain += slope**2 / (curve + damping) + (total[output] - slope) ** 2 / (rest + damping)
+                    gain += slope**2 / (curve + damping[output])
+                    gain += (total[output] - slope) ** 2 / (rest + damping[output])
                     weight, other = weight + curve, other + rest
                 if gain > best and min(weight, other) > 0.1:
                     # Where training saw nothing missing, missing values go with the majority.
@@ -138,7 +142,7 @@ def _best_split(histogram: Array, total: Array, damping: float, left: Array) -> 
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _grow(bins: Array, slopes: Array, depth: int, damping: float) -> tuple[Array, Array, Array, Array, Array]:
+def _grow(bins: Array, slopes: Array, depth: int, damping: Array) -> tuple[Array, Array, Array, Array, Array]:
     most, lanes = 2 ** (depth + 1), slopes.shape[1]
     column, last_bin, missing_left = np.full(most, -1), np.zeros(most, np.int64), np.zeros(most, np.bool_)
     children, sums = np.zeros((most, 2), np.int64), np.zeros((most, lanes), np.float32)

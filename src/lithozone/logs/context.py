@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from scipy.ndimage import median_filter, uniform_filter1d
+from scipy.ndimage import median_filter, percentile_filter, uniform_filter1d
 
 from lithozone.model import Array, Field, InputError, Well
 from lithozone.model.curves import usual_curve
@@ -24,6 +24,8 @@ CROSSES = {
 }
 
 SCALES = (1.5, 6.0, 40.0)  # metres: a thin bed, a sand body, a member
+SHALE_SIGNS = ("GR", "NPHI-RHOB")
+BASELINES = (30.0, 150.0)  # metres over which an interpreter redraws the sand line and the shale line
 
 #: A column of inputs: its name, what it is made from (curves, ``zone``, ``position``), and its values.
 Column = tuple[str, tuple[str, ...], Array]
@@ -65,6 +67,8 @@ def context_columns(logs: Mapping[str, Array], step: float, zones: Array | None 
         name, known = "-".join(sources), np.isfinite(values)
         yield name, sources, values
         views = _views(values[known], step, None if zones is None else zones[known], len(sources) == 1)
+        if name in SHALE_SIGNS:
+            views |= {f"index over {span:g} m": _index(values[known], span / step) for span in BASELINES}
         for view, dense in views.items():
             column = np.full(len(values), np.nan, np.float32)
             column[known] = dense
@@ -92,6 +96,14 @@ def _views(values: Array, step: float, zones: Array | None, detailed: bool) -> d
     return views
 
 
+def _index(values: Array, samples: float) -> Array:
+    """Return where each value lies between the low and the high line of the log around it."""
+    sparse = values[::4]
+    size = max(min(round(samples / 4), len(sparse)), 1)
+    low, high = (percentile_filter(sparse, line, size, mode="reflect").repeat(4)[: len(values)] for line in (5, 90))
+    return np.asarray(np.clip((values - low) / (high - low + 1e-6), -2, 3))
+
+
 def _ranks(values: Array, order: Array) -> Array:
     """Return each value's place among all, from 0 to 1; equal values share theirs."""
     ordered = values[order]
@@ -99,3 +111,24 @@ def _ranks(values: Array, order: Array) -> Array:
     ranks = np.empty(len(values))
     ranks[order] = np.repeat((edges[:-1] + edges[1:]) / (2 * max(len(values), 1)), np.diff(edges))
     return ranks
+
+
+def thinned_out(sources: Sequence[Sequence[str]], count: int, rng: np.random.Generator) -> Array:
+    """Mark, for ``count`` training examples, the columns to hide so that a model learns to do without any source.
+
+    Half the examples keep everything, a quarter lose a source or two, and a quarter lose about half of them.
+    """
+    names = sorted({name for made_from in sources for name in made_from})
+    needs = np.array([[name in made_from for made_from in sources] for name in names], np.float32)
+    lost = rng.random((count, len(names)), np.float32) < rng.choice([0, 0, 0.1, 0.5], (count, 1))
+    return np.asarray(lost.astype(np.float32) @ needs > 0)
+
+
+def centre_and_spread(inputs: Array) -> tuple[Array, Array]:
+    """Return each column's median and a robust standard deviation; 0 and 1 where it is empty or constant."""
+    centre, spread = np.zeros(inputs.shape[1], np.float32), np.ones(inputs.shape[1], np.float32)
+    for column, values in enumerate(inputs[:: len(inputs) // 10_000 + 1].T):
+        if (known := values[np.isfinite(values)]).size:
+            low, centre[column], high = np.percentile(known, [10, 50, 90])
+            spread[column] = max((high - low) / 2.56, known.std() / 4) or 1
+    return centre, spread
