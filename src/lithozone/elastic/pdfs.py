@@ -1,5 +1,6 @@
 """One facies' probability density over impedance and Vp/Vs: a Gaussian kernel estimate, held on a grid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,6 +76,13 @@ class Pdf:
     def density(self, points: Array) -> Array:
         """Return the probability density at points of impedance and Vp/Vs; zero where one is unknown."""
         return self.height * self.nearness(points)
+
+    def contours(self, shares: Sequence[float]) -> tuple[Array, Array, Array, Array]:
+        """Return grids of impedance, Vp/Vs and density, and the densities whose contours enclose these shares."""
+        ai, vpvs = ((np.dstack(np.indices(self.sums.shape)) + self.origin) @ np.linalg.inv(self.to_cells)).T
+        falling = np.sort(self.sums, axis=None)[::-1]
+        levels = falling[np.searchsorted(falling.cumsum() / falling.sum(), shares)]
+        return ai, vpvs, self.height * self.sums.T, self.height * levels
 
 
 def _binned(cells: Array, shape: tuple[int, ...]) -> Array:

@@ -74,6 +74,8 @@ def classify_cubes(tie: Tie, model: ElasticClassifier, folder: str | Path) -> Fa
         "confidence.sgy": "probability of the most likely facies",
         **({"porosity.sgy": "porosity, v/v"} if model.porosity_ else {}),
     }
+    if (taken := [name for name in contents if (out / name).exists()]) and not (out / "legend.csv").exists():
+        raise InputError(f"{out / taken[0]} is not from an earlier classification; choose another folder with --out")
     with derived_cubes(tie.ai, {out / name: words for name, words in contents.items()}, inputs) as outputs:
         work = _Work(tie.ai, tie.vpvs, Lookup.of(model, factors), window, outputs, len(files))
         outside, no_data, blank, *counts = sum(spread(work.classify, tie.ai.blocks(BLOCK), "Classifying cubes"))

@@ -32,3 +32,9 @@ from .places import beside_support as beside_support
 from .places import interpreted_wells as interpreted_wells
 from .tops_errors import draw_errors as draw_errors
 from .places import across_field as across_field
+from .elastic_cubes import draw_sections as draw_sections
+from .elastic_cubes import draw_slice as draw_slice
+from .elastic_wells import draw_gamma_crossplots as draw_gamma_crossplots
+from .elastic_wells import draw_pdfs as draw_pdfs
+from .elastic_wells import draw_rock_physics as draw_rock_physics
+from .colours import SHADES as SHADES

@@ -3,3 +3,7 @@ from .window_cnn import pick_with_windows as pick_with_windows
 from .field_run import Results as Results
 from .field_run import run as run
 from .tops_step import TOPS_MODEL as TOPS_MODEL
+from .elastic import ElasticResults as ElasticResults
+from .elastic import check_elastic as check_elastic
+from .elastic import classify_volume as classify_volume
+from .elastic import run_cubes as run_cubes

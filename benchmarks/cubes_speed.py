@@ -1,0 +1,75 @@
+"""`volume classify` on two 1 GB cubes, beside SciPy's exact KDE and a plain copy. Needs 11 GB of disk."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.stats import gaussian_kde
+
+import lithozone as lz
+from lithozone.demo.cubes import INTERVAL, START, InvertedCubes, inverted_cubes
+
+from .harness import Bench, measure, measure_command
+
+SAMPLES = 500  # in a trace
+
+
+def run(bench: Bench) -> None:
+    made = lz.demo.tidal_field()
+    field, small = lz.demo.write_field(made, bench.scratch / "field", cubes=False), inverted_cubes(made.earth)
+    exact = _exact_rate(made.field, small)
+    for side in (212, 669):
+        ai, vpvs = _enlarged(small, side, bench.scratch)
+        out = bench.scratch / "out"
+        options = ["--window", "all", "--domain", "time", "--ai-error", 0.025, "--vpvs-error", 0.025]
+        ours = measure_command("volume", "classify", field, "--ai", ai, "--vpvs", vpvs, "--out", out, *options)
+        count = len(list(out.glob("*.sgy")))
+        shutil.rmtree(out)
+        copies = [bench.scratch / f"copy-{number}.sgy" for number in range(count)]
+        copied = measure(lambda ai=ai, copies=copies: [shutil.copyfile(ai, copy) for copy in copies]).seconds
+        flushed = copied + measure(lambda copies=copies: _flush(copies)).seconds
+        for copy in copies:
+            copy.unlink()
+        rate, gigabytes = side**2 * SAMPLES / ours.seconds, ai.stat().st_size / 1e9
+        bench.record(
+            f"two cubes of {gigabytes:.1f} GB",
+            written_gb=count * gigabytes,
+            seconds=ours.seconds,
+            peak_mb=ours.peak_mb,
+            samples_per_second=rate,
+            scipy_per_second=exact,
+            times_faster=rate / exact,
+            copy_seconds=copied,
+            flushed_copy_seconds=flushed,
+            times_a_copy=ours.seconds / copied,
+        )
+
+
+def _exact_rate(field: lz.Field, cubes: InvertedCubes) -> float:
+    """Return the samples a second that SciPy classifies from the same well samples as the command learns from."""
+    samples = lz.elastic.ElasticClassifier().fit(field).samples_
+    densities = [(len(rows), gaussian_kde(rows[["ai", "vpvs"]].T)) for _, rows in samples.groupby("facies")]
+    points = np.array([cubes.ai.ravel(), cubes.vpvs.ravel()])[:, ::10]
+    timed = measure(lambda: np.argmax([count * density(points) for count, density in densities], axis=0), 2)
+    return points.shape[1] / timed.seconds
+
+
+def _enlarged(small: InvertedCubes, side: int, folder: Path) -> list[Path]:
+    """Cover the demo field with ``side`` squared traces that repeat its own downward, with fresh noise."""
+    lines, rng = np.indices((side, side)).reshape(2, -1).T, np.random.default_rng(0)
+    places = small.places.min(axis=0) + lines[:, ::-1] / side * np.ptp(small.places, axis=0)
+    nearest, paths = KDTree(small.places).query(places)[1], [folder / "ai.sgy", folder / "vpvs.sgy"]
+    for path, traces in zip(paths, (small.ai, small.vpvs), strict=True):
+        values = traces.astype(np.float32)[:, np.arange(SAMPLES) % traces.shape[1]][nearest]
+        for part in np.array_split(values, 100):
+            part *= 0.99 + 0.02 * rng.random(part.shape, np.float32)
+        lz.io.write_cube(path, values, lines + 1, places, START, INTERVAL)
+    return paths
+
+
+def _flush(paths: list[Path]) -> None:
+    for path in paths:
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())

@@ -1,0 +1,120 @@
+"""Report sections on classified cubes, and their checks at the wells."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from lithozone.elastic.views import CubeSection, CubeSlice
+from lithozone.elastic.volume import FaciesVolume
+from lithozone.elastic.well_checks import WellChecks
+from lithozone.model import Field
+from lithozone.plots.colours import facies_colours
+from lithozone.plots.elastic_cubes import draw_sections, draw_slice
+from lithozone.plots.elastic_wells import draw_rock_physics
+from lithozone.plots.panel import build_panel
+from lithozone.plots.panel_figure import draw_panel
+from lithozone.plots.tracks import class_track, curve_track
+
+from .elastic import WELLS_DRAWN
+from .page import Section
+
+
+def cubes_section(
+    field: Field,
+    volume: FaciesVolume,
+    checks: WellChecks | None,
+    through_wells: CubeSection | None,
+    lines: Sequence[CubeSection],
+    level: CubeSlice | None,
+    source: str,
+) -> Section:
+    """Show the facies cube, and how well it agrees with the wells' ``source`` facies: described or predicted."""
+    colours, tie = facies_colours(field, volume.model.classes_), volume.tie
+    top, base = max(volume.window[0], tie.ai.start), min(volume.window[1], tie.ai.levels[-1])
+    summary = f"The cubes are classified from {top:g} to {base:g} {tie.unit}: {volume.window_reason}."
+    classified, unlike = int(volume.counts.sum()), volume.unclassified["unlike any facies"]
+    figures = {
+        "Samples classified": f"{classified:,}",
+        "Unlike any facies": f"{unlike / (classified + unlike or 1):.1%}",
+    }
+    scores = checks.summary if checks else {}
+    if agreed := pd.notna(scores.get("agreement")):
+        summary += (
+            f" At the wells they give the {source} facies in {scores['agreement']:.0%} of samples; "
+            f"the commonest facies alone gives {scores['majority']:.0%}."
+        )
+        figures = {"Agreement at the wells": f"{scores['agreement']:.0%}", **figures}
+    section = Section("Facies cubes", summary if agreed else f"{summary} No well with facies lies in them.")
+    section.key_figures(figures)
+    if through_wells:
+        caption = "Each well shows its own facies, at the resolution of the cubes."
+        section.figure(draw_sections(volume, [through_wells], colours), "cube-well-section", caption)
+    if lines:
+        section.figure(draw_sections(volume, lines, colours), "cube-inline-crossline")
+    if level:
+        depths = checks.samples.groupby("well")["md"].median() if checks else pd.Series()
+        places = [field.wells[str(name)].position(md)[0, :2] for name, md in depths.items()]
+        wells = pd.DataFrame(places, depths.index, ["easting", "northing"])
+        route = list(through_wells.wells) if through_wells else []
+        caption = "The line is the section through the wells." if len(route) > 1 else ""
+        section.figure(draw_slice(volume, level, colours, wells, route), "cube-slice", caption)
+    shares = volume.legend[1:].assign(share=volume.counts.to_numpy() / max(classified, 1), prior=volume.model.priors_)
+    shares.columns = ["Code", "Facies", "Probability cube", "Share of the cube", "Prior"]
+    caption = "The most likely facies overstates common facies and hides rare ones; for volumes, sum the probabilities."
+    section.table(shares, caption, len(shares), dict.fromkeys(shares.columns[3:], ".1%"), colours)
+    if checks:
+        _add_ties(section, checks)
+    return section
+
+
+def _add_ties(section: Section, checks: WellChecks) -> None:
+    scores, wells = checks.summary, checks.by_well
+    if pd.notna(scores["vpvs_error"]):
+        section.text(
+            f"Along the wells, the cubes miss the averaged logs by {scores['ai_error']:.1%} in impedance and "
+            f"{scores['vpvs_error']:.3f} in Vp/Vs (RMS). To widen the densities by that much, give "
+            f"--ai-error {scores['ai_error']:.3f} --vpvs-error {scores['vpvs_error']:.3f}."
+        )
+    columns = {
+        "well": ("Well", ""),
+        "in_pdfs": ("Learned from", ""),
+        "agreement": ("Facies agreement", ".0%"),
+        "majority": ("Commonest facies", ".0%"),
+        "ai_correlation": ("Impedance correlation", ".2f"),
+        "vp_log_r2": ("Vp R², porosity log", ".2f"),
+        "vp_cube_r2": ("Vp R², porosity cube", ".2f"),
+    }
+    table = wells.assign(in_pdfs=wells["in_pdfs"].map({True: "yes", False: "no"})).sort_values("agreement")
+    table = table[list(columns)].set_axis([title for title, _ in columns.values()], axis=1).dropna(axis=1, how="all")
+    caption = "Worst first. A well that was learned from, or that steered the inversion, is not a blind test."
+    section.table(table, caption, formats=dict(columns.values()))
+
+
+def velocity_section(field: Field, volume: FaciesVolume, checks: WellChecks | None, wells: Sequence[str]) -> Section:
+    """Show the rock physics behind the porosity cube and, in ``wells``, the velocities that it models."""
+    colours = facies_colours(field, volume.model.classes_)
+    section = Section("Porosity and velocity")
+    section.text(
+        "Each facies has a line of porosity against impedance, and one of Vp against porosity. The porosity cube "
+        "weights the first by the facies' probabilities. The second turns porosity back into Vp, as a check."
+    )
+    section.figure(draw_rock_physics(volume.model, colours), "rock-physics")
+    if checks is None or checks.samples["vp_from_cube"].isna().all():
+        return section
+    named = {
+        "R² of Vp from the porosity log": checks.summary["vp_log_r2"],
+        "R² of Vp from the porosity cube": checks.summary["vp_cube_r2"],
+    }
+    section.key_figures({label: f"{r2:.2f}" for label, r2 in named.items() if pd.notna(r2)})
+    extra, (low, high) = {}, checks.samples["vp"].quantile([0.005, 0.995]).round(-2)
+    for name in (wells or list(checks.by_well["well"]))[:WELLS_DRAWN]:
+        rows = checks.samples[checks.samples["well"] == name]
+        logs = {"Vp": rows["vp"], "From log": rows["vp_from_log"], "From cube": rows["vp_from_cube"]}
+        extra[name] = [
+            class_track("Well", rows["md"], rows["facies"], colours),
+            class_track("Cube", rows["md"], rows["cube_facies"], colours),
+            curve_track(rows["md"], logs, "m/s", (low - 200, high + 200)),
+        ]
+    panel = draw_panel(build_panel(field, extra, extra=extra, curves=[], unit=field.facies_unit))
+    caption = "Measured Vp at the cubes' resolution, and Vp modelled from the porosity log and from the porosity cube."
+    return section.figure(panel, "velocity-check", caption)

@@ -1,0 +1,70 @@
+"""Handing facies, described or predicted, to the elastic methods."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lithozone import elastic, facies
+from lithozone.model import METRES, Field, InputError, facies_table, runs
+from lithozone.runtime.monitor import aside
+
+GAMMA_WELLS = 4  # checked by default
+#: Logs that owe nothing to the gamma ray. Computed curves, such as shale volume and effective porosity, often do.
+_FREE_OF_GAMMA = ("RHOB", "DPHI", "NPHI", "PE", "DT", "DTS", "VP", "VS", "AI", "VPVS", "RDEP", "RMED", "RSHA")
+
+
+def predict_facies(field: Field, settings: Mapping[str, Any]) -> pd.DataFrame:
+    """Train the default facies classifier, and predict every well."""
+    return facies.make_classifier(field, None, settings).fit(field).predict(field)
+
+
+def with_predicted(field: Field, predictions: pd.DataFrame) -> Field:
+    """Return the field with a classifier's table in place of its described facies."""
+    beds = []
+    for name, rows in predictions.groupby("well", sort=False):
+        md, step = (rows["md"] * rows["unit"].map(METRES)).to_numpy(), field.wells[str(name)].step
+        edges = np.concatenate([md[:1] - step / 2, (md[1:] + md[:-1]) / 2, md[-1:] + step / 2])
+        names = rows["facies"].astype(object).fillna("").to_numpy()
+        first, after = runs(names)
+        beds.append(pd.DataFrame({"well": name, "top": edges[first], "base": edges[after], "facies": names[first]}))
+    table = facies_table(pd.concat(beds) if beds else None)
+    return replace(field, facies=table[table["facies"] != ""])
+
+
+def gamma_check(
+    field: Field, predictions: pd.DataFrame, settings: Mapping[str, Any], wells: Sequence[str] | None = None
+) -> elastic.GammaCheck:
+    """Make synthetic gamma ray logs, with a second facies classifier that never sees the gamma ray as a control.
+
+    By default four wells are checked, those with no described facies first.
+    """
+    if not wells:
+        able = [
+            well.name
+            for well in field.wells.values()
+            if np.isfinite(elastic.elastic_logs(well)["vpvs"] * well.curves.get("GR", np.nan)).any()
+        ]
+        described = {*field.facies["well"]}
+        wells = sorted(able, key=lambda name: name in described)[:GAMMA_WELLS]
+    predicted = with_predicted(field, predictions)
+    return elastic.synthetic_gamma(
+        predicted, _predicted_without_gamma(field, settings), wells, random_state=int(settings.get("random_state", 0))
+    )
+
+
+def _predicted_without_gamma(field: Field, settings: Mapping[str, Any]) -> Field | None:
+    """Tops are left out too, since they are mostly picked on the gamma ray."""
+    with aside():
+        shifted = facies.with_shifted_core(field)
+        wells = {
+            name: replace(well, curves={curve: log for curve, log in well.curves.items() if curve in _FREE_OF_GAMMA})
+            for name, well in field.wells.items()
+        }
+        bare = replace(shifted, wells=wells, tops=field.tops[:0], facies=shifted.facies.assign(source="log"))
+        try:
+            return with_predicted(field, predict_facies(bare, {**settings, "curves": None}))
+        except InputError:
+            return None

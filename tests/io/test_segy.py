@@ -1,0 +1,119 @@
+import errno
+import shutil
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import segyio
+from elastic_rocks import LINES, PLACES, segyio_cube
+
+from lithozone import InputError, io
+from lithozone.io import segy_survey
+from lithozone.io.segy import trace_record
+from lithozone.io.segy_writing import derived_cubes
+
+VALUES = np.random.default_rng(0).integers(1, 120, (len(LINES), 9)).astype(float)
+HEADERS = {189: LINES[:, 0], 193: LINES[:, 1], 181: PLACES[:, 0] * 10, 185: PLACES[:, 1] * 10, 71: -10}
+
+
+def copy_through(cube, target):
+    traces = cube.read(range(cube.traces))
+    records = np.zeros(cube.traces, trace_record(cube.samples))
+    records["header"], records["values"] = traces.headers(), traces.values()
+    with derived_cubes(cube, {target: "a copy"}) as (output,):
+        output.put(cube.traces // 2, records[cube.traces // 2 :])
+        output.put(0, records[: cube.traces // 2])
+
+
+def assert_read_and_copied_as_segyio_does(path, copy):
+    cube = io.open_cube(path)
+    copy_through(cube, copy)
+    with (
+        segyio.open(path, ignore_geometry=True, endian="big" if cube.order == ">" else "little") as original,
+        segyio.open(copy, ignore_geometry=True) as written,
+    ):
+        np.testing.assert_array_equal(cube.read(range(cube.traces)).values(), original.trace.raw[:])
+        np.testing.assert_allclose(cube.levels, original.samples)
+        assert int(written.format) == 5
+        np.testing.assert_array_equal(written.trace.raw[:], original.trace.raw[:])
+        np.testing.assert_array_equal(written.samples, original.samples)
+        for byte in map(int, segyio.TraceField.enums()):
+            np.testing.assert_array_equal(written.attributes(byte)[:], original.attributes(byte)[:])
+    return cube
+
+
+@pytest.mark.parametrize("endian", ["big", "little"])
+@pytest.mark.parametrize("format", [1, 2, 3, 5, 6, 8, 11])
+def test_every_format_and_byte_order_reads_and_comes_out_as_big_endian_ieee(tmp_path, format, endian):
+    path = segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS, format, endian, start=100)
+    traces = assert_read_and_copied_as_segyio_does(path, tmp_path / "out.sgy").read([7, 3])
+    np.testing.assert_array_equal(traces.values(), VALUES[[7, 3]])
+    np.testing.assert_array_equal(traces.lines(), LINES[[7, 3]])
+    np.testing.assert_allclose(traces.places(), PLACES[[7, 3]])
+    with segyio.open(tmp_path / "out.sgy") as written:
+        assert (list(written.ilines), len(written.xlines)) == ([10, 11, 12, 13, 14, 15], 8)
+        assert b"lithozone prediction: a copy" in written.text[0]
+
+
+def test_public_files_read_and_keep_their_geometry(public_data, tmp_path):
+    paths = sorted((public_data("elastic") / "segy").glob("*.sgy"))
+    cubes = {path.stem: assert_read_and_copied_as_segyio_does(path, tmp_path / path.name) for path in paths}
+    assert len(cubes) == 11
+    lines = {name for name, cube in cubes.items() if cube.line_bytes is None}
+    assert lines == {"usgs_2d_1981", "volve_2d_line", "segyio_delay_scalar"}
+    assert cubes["volve_velocity_3d_bytes5_21_derived"].line_bytes == (5, 21)
+    assert cubes["xtgeo_dead_traces"].read(range(1230)).dead().sum() == 656
+
+
+@pytest.mark.parametrize(("stored", "told"), [((5, 21), None), ((9, 21), None), ((233, 237), (233, 237))])
+def test_line_numbers_are_found_in_the_usual_places_or_where_told(tmp_path, stored, told):
+    path = segyio_cube(tmp_path / "in.sgy", VALUES, dict(zip(stored, LINES.T, strict=True)))
+    np.testing.assert_array_equal(io.open_cube(path, told).read(range(len(LINES))).lines(), LINES)
+    with pytest.raises(InputError, match="bytes 189 and 193 are the same in every trace"):
+        io.open_cube(path, (189, 193))
+    with pytest.raises(InputError, match="byte 239"):
+        io.open_cube(path, (189, 239))
+
+
+def test_extended_text_headers_and_coordinates_in_feet(tmp_path):
+    whole = bytearray(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS).read_bytes())
+    whole[3254:3256], whole[3500:3506] = b"\0\2", b"\1\0\0\1\0\1"
+    (tmp_path / "in.sgy").write_bytes(whole[:3600] + b"\x40" * 3200 + whole[3600:])
+    cube = assert_read_and_copied_as_segyio_does(tmp_path / "in.sgy", tmp_path / "out.sgy")
+    np.testing.assert_allclose(cube.read([5]).places(), PLACES[[5]] * 0.3048)
+
+
+@pytest.mark.parametrize(
+    ("kept", "cause"), [(0, "not SEG-Y"), (3300, "not SEG-Y"), (3600, "truncated"), (-1, "truncated")]
+)
+def test_a_file_cut_short_is_refused(tmp_path, kept, cause):
+    path = segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS)
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(InputError, match=cause):
+        io.open_cube(path)
+
+
+def test_a_full_disk_is_named_and_leaves_the_earlier_cubes(tmp_path, monkeypatch):
+    cube, out = io.open_cube(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS)), tmp_path / "out"
+    out.mkdir()
+    (out / "a.sgy").write_text("earlier")
+    contents = {out / "a.sgy": "", out / "b.sgy": ""}
+    with pytest.raises(InputError, match="is full"), derived_cubes(cube, contents):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(InputError, match="GB free"), derived_cubes(cube, contents):
+        pass
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"a.sgy": "earlier"}
+
+
+def test_a_survey_is_thinned_to_a_grid_but_finds_the_exact_nearest_trace(tmp_path, monkeypatch):
+    cube = io.open_cube(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS))
+    monkeypatch.setattr(segy_survey, "MOST_TRACES", 20)
+    monkeypatch.setattr(io.Cube, "blocks", lambda cube, _: [range(n, n + 6) for n in range(0, cube.traces, 6)])
+    survey = segy_survey.survey_cube(cube, PLACES[[9, 47]] + [3, 4])
+    assert (list(survey.nearest), list(survey.distance.round(6)), survey.spacing) == (
+        [9, 47],
+        [5, 5],
+        pytest.approx(25),
+    )
+    np.testing.assert_array_equal(survey.lines, LINES[(LINES % 2 == 0).all(axis=1)])
