@@ -13,6 +13,15 @@ ZONES = (
     *("#d77fb0", "#93ad45", "#5f72c4", "#e07b45", "#6f9aa5", "#a85c93", "#c4ae3c"),
 )
 
+_VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+
+#: Colours of maps, from low values to high. Crests are bright, and doubt is red.
+SHADES = {
+    "depth": _VIRIDIS[::-1],
+    "thickness": _VIRIDIS,
+    "confidence": ("#c2492f", "#eda247", "#f3e6b3", "#7db8c9", "#14688c"),
+}
+
 #: The first pattern that a facies name matches gives its shades; like facies take them in turn.
 ROCKS = {
     r"coal|lignite": ("#26262b", "#4a4440"),

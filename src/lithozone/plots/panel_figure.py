@@ -11,6 +11,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from lithozone.model import METRES
 
@@ -20,7 +21,7 @@ from .style import INK, MUTED, RULE, new_figure, styled
 from .track_figure import Slot, draw_header, draw_track, header_height
 from .tracks import CurveTrack, round_step
 
-DEPTH_WIDTH, GAP, LEFT = 0.36, 0.42, 0.62  # inches
+DEPTH_WIDTH, GAP, LEFT, PEAK = 0.36, 0.42, 0.62, 0.2  # inches
 FRAME, CONTACT = "#8d99a5", "#1d7fd1"
 _LINES = {"given": "-", "accepted": "-", "picked": (0, (3.0, 1.6)), "other": (0, (1.0, 1.4))}
 _KINDS = {
@@ -59,18 +60,18 @@ def draw_panel(
     hung = hang(panel.columns, datum)
     window = window or default_window(panel.columns, hung)
     names = {mark.top for column in panel.columns for mark in column.marks}
-    margin = 0.2 + 0.062 * max((len(name) for name in names), default=0)
+    margin = 0.1 + PEAK + 0.06 * max((len(name) for name in names), default=0)
     placed = _lay_out(panel.columns, hung, window, room=11 - LEFT - margin)
     span = placed[-1].right
     width = max(LEFT + span + margin, 4.0)
     keys = _legend(panel)
-    per_row = max(1, int(width / (0.55 + 0.06 * max((len(name) for name in keys), default=0))))
-    foot = 0.12 + 0.2 * -(-len(keys) // per_row)
+    rows = int(sum(0.5 + 0.056 * len(name) for name in keys) / width) + 1
+    foot = 0.12 + 0.2 * rows
     scales = 0.04 + max([0.3, *(header_height(track) for one in placed for track in one.column.tracks)])
     body = height - foot - scales - 0.36
 
     figure = new_figure(width, height)
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     axes = figure.add_axes((LEFT / width, foot / height, span / width, body / height))
     head = figure.add_axes((LEFT / width, (foot + body) / height, span / width, (scales + 0.3) / height))
     for one in placed:
@@ -85,7 +86,9 @@ def draw_panel(
     head.set(xlim=(0, span), ylim=(0, scales + 0.3))
     head.set_axis_off()
     if keys:
-        figure.legend(keys.values(), keys, loc="lower center", ncols=per_row, fontsize=7.5, borderaxespad=0.1)
+        figure.legend(
+            keys.values(), keys, loc="lower center", ncols=-(-len(keys) // rows), fontsize=7.5, borderaxespad=0.1
+        )
     return figure
 
 
@@ -141,7 +144,9 @@ def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
         axes.plot([x + 0.03, x, x, x + 0.03], [low, low, high, high], color=colour, lw=1, zorder=5)
     if mark.posterior is not None:
         md, share = mark.posterior
-        axes.fill_betweenx(one.hanging.at(md), one.right, one.right + 0.2 * share, color=colour, lw=0, zorder=5)
+        axes.fill_betweenx(one.hanging.at(md), one.right, one.right + PEAK * share, color=colour, lw=0, zorder=5).set(
+            clip_box=TransformedBbox(Bbox([[0, 0], [2, 1]]), axes.transAxes)  # past the last well too
+        )
     axes.plot([start, one.right], [level] * 2, color=colour, lw=1.1, ls=_LINES[mark.kind], zorder=5)
 
 
@@ -174,14 +179,17 @@ def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> Non
 
 def _name_tops(axes: Axes, placed: Sequence[_Placed], panel: Panel, window: tuple[float, float], body: float) -> None:
     """Name each top at the right edge, level with its last appearance, pushing crowded names apart."""
-    last = {mark.top: (float(one.hanging.at(mark.md)), mark) for one in placed for mark in one.column.marks}
-    shown = sorted((pair for pair in last.values() if window[0] <= pair[0] <= window[1]), key=lambda pair: pair[0])
+    last = {mark.top: (float(one.hanging.at(mark.md)), mark) for one in placed for mark in one.column.marks[::-1]}
+    rank = {top: number for number, top in enumerate(panel.colours)}
+    shown = [(level, mark) for level, mark in last.values() if window[0] <= level <= window[1]]
+    shown.sort(key=lambda pair: (pair[0], rank.get(pair[1].top, 0)))
     steps = np.arange(len(shown)) * (window[1] - window[0]) * 0.125 / body
     wanted = np.array([level for level, _ in shown]) - steps
     spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2 + steps
+    reach = PEAK * any(mark.posterior for mark in placed[-1].column.marks)
     for (_, mark), level in zip(shown, spread, strict=True):
         colour = _line_colour(mark, panel)
-        axes.text(placed[-1].right + 0.06, level, mark.top, size=7.5, weight="bold", color=colour, va="center")
+        axes.text(placed[-1].right + 0.06 + reach, level, mark.top, size=7.5, weight="bold", color=colour, va="center")
 
 
 def _draw_axis(axes: Axes, datum: str, unit: str, window: tuple[float, float]) -> None:
@@ -207,6 +215,8 @@ def _legend(panel: Panel) -> dict[str, Artist]:
     }
     if any(mark.high > mark.low for mark in marks):
         keys["80% range"] = Patch(color=RULE)
+    if any(mark.posterior for mark in marks):
+        keys["Probability"] = Line2D([], [], color=MUTED, marker=">", lw=0)
     for track in (track for column in panel.columns for track in column.tracks if not isinstance(track, CurveTrack)):
         used = set(getattr(track, "names", getattr(track, "shares", ())))
         keys |= {str(name): Patch(color=colour) for name, colour in track.colours.items() if name in used}

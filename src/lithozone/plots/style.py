@@ -24,6 +24,8 @@ _STYLE: dict[Any, Any] = {
     "font.family": ["sans-serif", "DejaVu Sans"],
     "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
     "font.size": 9,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "text.color": INK,
     "axes.prop_cycle": cycler(color=SERIES),
     "axes.edgecolor": "#a9b3bd",
@@ -98,11 +100,14 @@ def log_axis(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+@styled
 def save_figure(figure: Figure, path: str | Path, inputs: Iterable[Path] = ()) -> None:
     """Write a figure as PNG, PDF or SVG, by the path's extension."""
     kind = Path(path).suffix.lower()
     if kind not in (".png", ".pdf", ".svg"):
         raise InputError(f"{path}: figures are saved as .png, .pdf or .svg")
+    if engine := figure.get_layout_engine():  # left in place, it would have the figure drawn twice for every file
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     with replacing(path, inputs) as scratch:
         figure.savefig(scratch, dpi=DPI, metadata={"CreationDate": None} if kind == ".pdf" else None)
-    figure.set_layout_engine("none")  # laying out is half the cost of saving, and need not be done twice

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from lithozone.model import Array, Field
 
+from .colours import SHADES
 from .places import well_paths
 from .style import INK, MUTED, SERIES, new_figure, styled
 
-MOST_NAMED = 45
+MOST_NAMED, MOST_CONTOURED = 45, 300
 
 
 @styled
@@ -24,12 +26,14 @@ def draw_well_map(
     label: str = "",
     groups: Mapping[str, Sequence[str]] | None = None,
     line: Sequence[str] = (),
+    shades: Sequence[str] = SHADES["thickness"],
+    places: Mapping[str, Array] | None = None,
 ) -> Figure | None:
     """Draw a map of the wells, or return None if none has a position. The arguments are those of ``plot_wells``."""
     if not well_paths(field):
         return None
     figure = new_figure(5.5, 4.8)
-    plot_wells(figure.subplots(), field, values, label, groups, line)
+    plot_wells(figure.subplots(), field, values, label, groups, line, shades, places)
     return figure
 
 
@@ -41,6 +45,8 @@ def plot_wells(
     label: str = "",
     groups: Mapping[str, Sequence[str]] | None = None,
     line: Sequence[str] = (),
+    shades: Sequence[str] = SHADES["thickness"],
+    places: Mapping[str, Array] | None = None,
 ) -> None:
     """Plot each well where its log ends, with its path, on axes in metres.
 
@@ -52,17 +58,24 @@ def plot_wells(
         Wells by their name in the legend. With ``values``, groups differ by symbol; without, by colour too.
     line
         The wells of a section, which are joined.
+    shades
+        Colours from low values to high.
+    places
+        Easting and northing where each value belongs, such as at a top. Wells are plotted there instead, and the
+        values are contoured unless they are too few or too many.
     """
     paths = well_paths(field)
     size = float(np.clip(9000 / max(len(paths), 1), 7, 60))
     bent = [np.vstack([path, [np.nan] * 2]) for path in paths.values() if len(path) > 1]
     if bent:
-        axes.plot(*np.vstack(bent).T, color="#aab4be", lw=0.7, zorder=1)
+        axes.plot(*np.vstack(bent).T, color="#8d99a5", lw=0.7, zorder=1)
+    paths |= {name: np.array([place]) for name, place in (places or {}).items() if name in paths}
     axes.plot(*_ends(paths, line).T, color=INK, lw=1.0, zorder=2)
     groups = groups or {"": list(paths)}
     shown = [name for members in groups.values() for name in members if name in paths]
     known = {name: values[name] for name in shown if values and np.isfinite(values.get(name, np.nan))}
-    shades = Normalize(*np.percentile(list(known.values()) or [0, 1], [2, 98] if len(known) > 100 else [0, 100]))
+    ramp = LinearSegmentedColormap.from_list("map", list(shades))
+    norm = Normalize(*np.percentile(list(known.values()) or [0, 1], [2, 98] if len(known) > 100 else [0, 100]))
     for number, (title, members) in enumerate(groups.items()):
         look: dict[str, Any] = {"s": size, "marker": "oDs^v"[number % 5], "linewidths": size / 100, "zorder": 3}
         if any(name in paths for name in members):
@@ -70,9 +83,12 @@ def plot_wells(
             plain = _ends(paths, [name for name in members if name not in known])
             axes.scatter(*plain.T, color=fill, edgecolors=edge, label=title, **look)
         if named := [name for name in members if name in known]:
-            dots = axes.scatter(*_ends(paths, named).T, c=[known[name] for name in named], norm=shades, ec=INK, **look)
+            axes.scatter(*_ends(paths, named).T, color=ramp(norm([known[name] for name in named])), ec=INK, **look)
     if known:
-        axes.figure.colorbar(dots, ax=axes, shrink=0.75, aspect=28, pad=0.02).ax.spines[:].set_visible(False)
+        key = ScalarMappable(norm, ramp)
+        axes.figure.colorbar(key, ax=axes, shrink=0.75, aspect=28, pad=0.02).ax.spines[:].set_visible(False)
+        if places and 6 <= len(known) <= MOST_CONTOURED:
+            _contour(axes, _ends(paths, list(known)), list(known.values()), key)
     for name in shown if len(shown) <= MOST_NAMED else [name for name in line[:1] if name in paths]:
         text = axes.annotate(name, paths[name][-1], (0, 5.5), textcoords="offset points", size=6, ha="center")
         text.set_in_layout(False)
@@ -88,6 +104,14 @@ def plot_wells(
     axes.margins(0.07)
     axes.spines[:].set_visible(True)
     axes.grid()
+
+
+def _contour(axes: Axes, places: Array, values: Sequence[float], key: ScalarMappable) -> None:
+    """Contour by straight lines between wells, which invents no highs or lows."""
+    if np.ptp(values) and np.linalg.svd(places - places.mean(axis=0), compute_uv=False)[1] > 1:  # not all in a line
+        filled = axes.tricontourf(*places.T, values, 9, norm=key.norm, cmap=key.cmap, alpha=0.4, zorder=0.8)
+        axes.tricontour(*places.T, values, filled.levels, colors=MUTED, linewidths=0.35, linestyles="-", zorder=0.9)
+        axes.use_sticky_edges = False
 
 
 def _ends(paths: Mapping[str, Array], names: Sequence[str]) -> Array:

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from lithozone import plots, tops
-from lithozone.model import Field
+from lithozone.model import Array, Field
 
 from .page import Section
 
@@ -39,6 +39,12 @@ def map_values(
     return values.dropna().to_dict(), label
 
 
+def top_places(picks: pd.DataFrame, top: str) -> dict[str, Array]:
+    """Return the easting and northing at which each well meets a top."""
+    rows = picks[picks["top"] == top].dropna(subset=["easting", "northing"])
+    return dict(zip(rows["well"], rows[["easting", "northing"]].to_numpy(), strict=True))
+
+
 def maps_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, line: Sequence[str]) -> Section:
     """Map the wells with the line of the panel, confidence, the most often picked top and the thickest zone."""
     section = Section("Maps")
@@ -49,17 +55,22 @@ def maps_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, line: S
     groups = {"Interpreted": [name for name in field.wells if name in done]}
     groups["Picked"] = [name for name in placed["well"].unique() if name not in done]
     groups["No tops"] = sorted(set(field.wells).difference(*groups.values()))
-    caption = "Wells where their logs end, with deviated paths and the line of the correlation panel."
+    caption = "Wells where their logs end, and the line of the correlation panel."
     section.figure(plots.draw_well_map(field, None, "Wells", groups, line), "map-wells", caption)
 
     def add(kind: MapKind, top: str, caption: str) -> None:
         values, label = map_values(field, picks, queue, kind, top)
         if values:
-            figure = plots.draw_well_map(field, values, f"{top}: {label}" if top else label, groups)
+            title = f"{top}: {label}" if top else label
+            figure = plots.draw_well_map(field, values, title, groups, (), plots.SHADES[kind], top_places(picks, top))
             section.figure(figure, f"map-{kind}", caption)
 
     add("confidence", "", "Low values mark the wells to look at first.")
-    add("depth", plots.usual_datum(field.with_picks(picks), list(field.wells)), "Structure from given and picked tops.")
+    add(
+        "depth",
+        plots.usual_datum(field.with_picks(picks), list(field.wells)),
+        "Given and picked tops, each where its well meets it.",
+    )
     thickness = tops.zone_thicknesses(field, picks).groupby("zone")["thickness_tvd"].sum()
     add("thickness", thickness.idxmax(), "The thickest zone. The workbench maps every top and zone.")
     return section

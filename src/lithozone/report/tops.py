@@ -6,10 +6,11 @@ import pandas as pd
 
 from lithozone import plots
 from lithozone.model import METRES, Field
+from lithozone.plots.panel import Posterior
 
 from .page import Section
 
-SHOWN = 10  # picks to check first
+SHOWN = 8  # picks to check first
 
 
 def tops_in_words(field: Field, picks: pd.DataFrame) -> str:
@@ -25,7 +26,9 @@ def tops_in_words(field: Field, picks: pd.DataFrame) -> str:
     return f"{learned}, and picked {len(picked):,} more in {_count(picked['well'].nunique(), 'well')}.{skipped}"
 
 
-def review_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, support: Sequence[str]) -> Section:
+def review_section(
+    field: Field, picks: pd.DataFrame, queue: pd.DataFrame, support: Sequence[str], posteriors: Mapping[str, Posterior]
+) -> Section:
     """List the head of the review queue, and draw its first pick among the wells that ``support`` it."""
     if queue.empty:
         return Section("Picks to check first", "There is nothing to check.")
@@ -47,7 +50,8 @@ def review_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, suppo
 
     suggested = queue[queue["status"] == "given"].dropna(subset="md_alternative")
     drawn = pd.concat([picks, suggested.assign(md=suggested["md_alternative"], status="picked")])
-    panel = plots.build_panel(field, plots.beside_support(field, first["well"], first["top"], support), drawn)
+    wells = plots.beside_support(field, first["well"], first["top"], support)
+    panel = plots.build_panel(field, wells, drawn, posteriors=posteriors)
     top, base = plots.default_window(panel.columns, plots.hang(panel.columns, first["top"]))
     apart = (first[["md_low", "md_high", "md_alternative"]].astype(float) - first["md"]).abs().max() * METRES[unit]
     half = max(min((base - top) / 5, 120), 1.3 * apart if pd.notna(apart) else 0)

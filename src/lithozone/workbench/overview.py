@@ -67,4 +67,5 @@ def queue(review: Review, top: str = "") -> dict[str, Any]:
 
 def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
     values, label = lz.report.map_values(review.edited, review.picks, review.queue(), kind, top)
-    return {"label": label, "values": list(values.items())}
+    places = [(well, *place) for well, place in lz.report.top_places(review.picks, top).items()]
+    return {"label": label, "values": list(values.items()), "places": places, "shades": lz.plots.SHADES[kind]}

@@ -19,6 +19,7 @@ from lithozone.report.tops_validation import accuracy_in_words, headline, valida
 from lithozone.runtime.monitor import monitor, notify
 
 from .tops_step import TopsStep, tops_step
+from .window_cnn import window_cnn_sections
 
 
 @dataclass(eq=False)
@@ -91,7 +92,7 @@ def run(
             results.validation = step.validation
             files |= step.files
             if picker.method == "window-cnn":
-                later += workflow.window_cnn_sections(fed, step.picker, folder)
+                later += window_cnn_sections(fed, step.picker, folder)
         with _skippable("Facies", results, later):
             classified = workflow.facies_step(field.with_picks(step.picks) if step else field, folder, for_facies)
             results.facies = classified.predictions
@@ -100,7 +101,10 @@ def run(
         if results.picks is None and results.facies is None:
             raise InputError(f"there is nothing to run: {'; and '.join(results.skipped.values())}")
         with _skippable("Cubes", results, later):
+            if not field.settings.get("cubes"):
+                raise InputError("lithozone.toml names no inversion cubes")
             later += workflow.run_cubes(field, results.picks, results.facies, folder, picker.random_state)
+            files["cubes"] = "Facies, probability and porosity cubes as SEG-Y, with their tables."
 
         if step:
             sections += _tops_sections(field, step, results.facies)
@@ -153,16 +157,19 @@ def _with_facies_input(field: Field, settings: Mapping[str, Any]) -> Field:
 
 def _tops_sections(field: Field, step: TopsStep, predicted: pd.DataFrame | None) -> list[Section]:
     accuracy = f"Not measured: {step.not_validated}."
-    support = []
+    support, posteriors = [], {}
     if len(step.queue) and isinstance(step.picker, tops.TopPicker):
         well, top = step.queue.iloc[0][["well", "top"]]
-        support = [name for name, *_ in step.picker.weigh(field.wells[well]).support.get(top, ())]
+        evidence = step.picker.weigh(field.wells[well])
+        solution = step.picker.solve(evidence, tops.known_tops(field).get(well, {}))
+        support = [name for name, *_ in evidence.support.get(top, ())]
+        posteriors = {well: (solution.md, solution.posterior)}
     wells, colours = plots.typical_section(field), plots.facies_colours(field)
     extra = {name: plots.facies_tracks(field, name, predicted, colours) for name in wells}
     return [
         Section("Tops", tops_report.tops_in_words(field, step.picks)),
         Section("Accuracy", accuracy_in_words(step.validation) if step.validation else accuracy),
-        tops_report.review_section(field, step.picks, step.queue, support),
+        tops_report.review_section(field, step.picks, step.queue, support, posteriors),
         tops_report.panel_section(field, step.picks, wells, extra),
         maps_section(field, step.picks, step.queue, wells),
         *([validation_section(field, step.validation)] if step.validation else []),

@@ -43,7 +43,7 @@ def tops_step(field: Field, picker: tops.Picker, out: Path, folds: int | None = 
     _write(field, step, out)
     if not trained:
         picker.save(out / TOPS_MODEL, field.files)
-        step.files[TOPS_MODEL] = "The trained picker, for --model. It holds parts of your logs and tops."
+        step.files[TOPS_MODEL] = "The trained picker, for `--model`. It holds parts of your logs and tops."
     return step
 
 

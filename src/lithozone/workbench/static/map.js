@@ -6,16 +6,11 @@ import { box, clamp, gradient, line, roundStep, short, surface, tag, text, textW
 import { toggleWell } from "./section.js";
 import { on, state } from "./state.js";
 
-const RAMPS = {
-  depth: gradient(["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"]),
-  thickness: gradient(["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"]),
-  confidence: gradient(["#c2492f", "#eda247", "#f3e6b3", "#7db8c9", "#14688c"]),
-};
 const KEY = 46; // pixels at the foot, for the colour bar
 
 const canvas = $("map");
 const redraw = surface(canvas, draw);
-let colouring = { kind: "depth", label: "", values: new Map(), low: 0, high: 1 };
+let colouring = { label: "", values: new Map(), places: new Map(), low: 0, high: 1 };
 let lens = { zoom: 1, x: 0, y: 0 }; // on top of the view that fits every well
 let spots = []; // {well, x, y}, as last drawn
 let hovered = null;
@@ -23,11 +18,12 @@ let press = null;
 
 const loadMap = merged(async () => {
   const kind = $("map-kind").value;
-  const { label, values } = await call("map_values", { kind, top: $("map-top").value });
+  const { label, values, places, shades } = await call("map_values", { kind, top: $("map-top").value });
   const sorted = values.map(([, value]) => value).sort((one, other) => one - other);
   const spare = Math.floor(sorted.length / 50); // a few wild wells must not flatten the colours of the rest
   const [low, high] = kind === "confidence" ? [0, 100] : [sorted[spare], sorted.at(-1 - spare)];
-  colouring = { kind, label, values: new Map(values), low, high };
+  colouring = { ramp: gradient(shades), label, values: new Map(values), low, high };
+  colouring.places = new Map(places.map(([well, ...place]) => [well, place])); // where each well meets the top
   canvas.setAttribute("aria-label", `Map of wells: ${label} in ${values.length}`);
   redraw();
 });
@@ -50,7 +46,7 @@ function draw(context, width, height) {
   }
   const { project, scale } = projection(placed, width, height - KEY);
   spots = placed.map((well) => {
-    const [x, y] = project(well.path.at(-1));
+    const [x, y] = project(colouring.places.get(well.name) ?? well.path.at(-1));
     return { well, x, y };
   });
   const seen = spots.filter(({ x, y }) => x > -9 && x < width + 9 && y > -9 && y < height);
@@ -86,13 +82,13 @@ function projection(placed, width, height) {
 
 /** Interpreted wells are round, and the others diamonds. */
 function drawWell(context, { well, x, y }, radius, inSection = false) {
-  const { kind, values, low, high } = colouring;
+  const { ramp, values, low, high } = colouring;
   const value = values.get(well.name);
   context.beginPath();
   if (well.interpreted) context.arc(x, y, radius, 0, 2 * Math.PI);
   else for (const [across, down] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) context.lineTo(x + 1.3 * radius * across, y + 1.3 * radius * down);
   context.closePath();
-  context.fillStyle = value === undefined ? "#fff" : RAMPS[kind]((value - low) / (high - low || 1));
+  context.fillStyle = value === undefined ? "#fff" : ramp((value - low) / (high - low || 1));
   context.fill();
   context.strokeStyle = state.selected?.well === well.name ? ACCENT : inSection ? INK : "#1c273380";
   context.lineWidth = inSection ? 2 : radius / 6;
@@ -118,12 +114,12 @@ function drawNames(context, named, inSection, radius, width) {
 }
 
 function drawKey(context, width, height, scale) {
-  const { kind, label, values, low, high } = colouring;
+  const { ramp, label, values, low, high } = colouring;
   const small = { size: 10, colour: MUTED };
   box(context, 0, height - KEY + 4, width, KEY, "#fff");
   if (values.size) {
     text(context, label, 12, height - 33, { size: 10.5 });
-    for (let x = 0; x < 120; x++) box(context, 12 + x, height - 24, 1, 7, RAMPS[kind](x / 119));
+    for (let x = 0; x < 120; x++) box(context, 12 + x, height - 24, 1, 7, ramp(x / 119));
     const digits = high - low < 20 ? 1 : 0;
     text(context, low.toFixed(digits), 12, height - 9, small);
     text(context, high.toFixed(digits), 132, height - 9, { ...small, align: "right" });
