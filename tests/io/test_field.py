@@ -72,6 +72,10 @@ def test_a_folder_for_each_well(tmp_path):
     assert {name: len(well.md) for name, well in field.wells.items()} == {"A": 6, "B": 6}
 
 
+def test_files_named_like_runs_that_cover_the_same_ground_are_two_wells(tmp_path):
+    assert len(logged(field_of(tmp_path, {f"logs/North_Main_{n}.las": las("") for n in (1, 2)}))) == 2
+
+
 def test_wells_that_matching_would_confuse(tmp_path):
     field = field_of(tmp_path, {"wells.csv": "well\nA-1\nA1", "logs/x.las": las("A-1"), "logs/y.las": las("a_1")})
     assert logged(field) == {"A-1", "a_1"} and "A-1 and A1" in said(field, "wells easily confused")
@@ -189,7 +193,7 @@ def test_check(tmp_path, command):
 @pytest.mark.parametrize(
     ("name", "kind", "columns"),
     [
-        ("units_si.las", None, "well,md,unit,GR,NPHI,RHOB,DT"),
+        ("units_si.las", None, "well,md,unit,GR,RHOB,NPHI,DT"),
         ("las3_comma.las", "tops", "well,top,md,unit"),
         ("facies_change_points.las", "facies", "well,top,base,unit,facies"),
         ("petrel_tops_feet.txt", None, "well,top,md,unit"),

@@ -34,7 +34,10 @@ def tops(folder, text, **more):
         "well,top,z\nA,Upper Sand,-975.5\nA,Lower,-1176",
         "well,Upper Sand TVDSS,Lower (TVDSS)\nA,975.5,1176",
         "A,Upper Sand,1000.5\nA,Lower,1201",
-        "top,md\nUpper Sand,1000.5\nLower,1201",
+        "top,md\nUnpicked,\nUpper Sand,1000.5\nLower,1201",
+        "well,top,md\nA,Upper Sand,1000.5 m\nA,Lower,1201m",
+        "Well (name),Formation (NPD),Top (m MDRT),Top (m MSL)\nA,Upper Sand,1000.5,1\nA,Lower,1201,2",
+        "well,top,Depth (m MSL)\nA,Upper Sand,975.5\nA,Lower,1176",
     ],
 )
 def test_one_table_of_tops_written_many_ways(tmp_path, text):
@@ -52,6 +55,8 @@ def test_one_table_of_tops_written_many_ways(tmp_path, text):
         ("well,top,md_m,unit\nA,B,1000,ft", "one depth unit"),
         ("well,top,md\nA,B,deep", "'deep', which is not a number"),
         ("well,top,md\n,B,1000", "wells is empty"),
+        ("well,top,md_m\nA,B,1000 ft", "holds values in ft"),
+        ("well,top,Depth (ms)\nA,B,1000", "times"),
         ("well,md\nA,1000", "no row of headings"),
         ("well,top,md\n", "no rows"),
     ],

@@ -39,7 +39,7 @@ from .table import Table
 from .table_output import write_table
 from .tops_choice import classify_tops, respelt
 from .tops_output import write_tops
-from .tops_table import is_long, is_wide, long_tops, read_tops
+from .tops_table import headless_table, is_long, is_wide, long_tops, read_tops
 from .well_index import WellIndex
 
 
@@ -135,6 +135,10 @@ def _likeliest_kind(source: Source) -> str:
     named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
     sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests))
     keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
+    if not sheets and not headless_table(source):
+        raise source.refusal(
+            "its headings are not those of any kind of table we read; give --kind to see what is lacking"
+        )
     return next((kind for kind, test in [*named, *tests] if test(keys)), "tops")
 
 
@@ -147,7 +151,7 @@ def _logged_wells(source: Source, logs: list[Log]) -> list[tuple[Well, str]]:
             runs.setdefault(log.well or log.uwi or source.path.stem, []).append(log)
     wells = []
     for name, own in runs.items():
-        well, disputed = splice([standardise(log, keep_predicted=True) for log in own])
+        well, disputed = splice([standardise(log) for log in own])
         if disputed:
             source.report("runs disagree", f"{', '.join(disputed)}: the run with the most samples was used", well=name)
         wells.append((replace(well, name=name), (own[0].unit and well.depth_unit) or ""))

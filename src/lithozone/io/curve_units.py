@@ -22,7 +22,8 @@ _FOREIGN = {key for quantity in CATALOGUE.values() for key in quantity.conversio
 _FOREIGN |= {
     "cps",
     "cpm",
-    "counts",
+    "cs",
+    "ppm",
     "mmho",
     "mmhom",
     "msm",
@@ -54,7 +55,11 @@ def read_unit(quantity: Quantity, label: str, values: Array, metric: bool, state
     key = unit_key(label)
     factor = quantity.conversions.get(key)
     override = quantity.conversions.get(unit_key(stated))
-    if factor is None and override is None and (key in _FOREIGN or length_unit(label)):
+    if (
+        factor is None
+        and override is None
+        and (key in _FOREIGN or key.startswith(("count", "cnt")) or length_unit(label))
+    ):
         return Reading("foreign")
     if quantity.unit not in _RIVALS:
         return Reading("labelled", factor or override or 1.0)

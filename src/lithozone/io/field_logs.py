@@ -34,7 +34,7 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
     logs: list[Log] = []
     for source in track(folder.sources["logs"], "Reading logs"):
         with leaving_out(source):
-            logs += read_logs(source, skim)
+            logs += filter(_holds_data, read_logs(source, skim))
     for log in logs:
         if log.unit is None and metric_step(log):
             log.unit = "m"
@@ -54,8 +54,19 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
     return [log for log in logs if log.unit or not len(log.depth)]
 
 
+def _holds_data(log: Log) -> bool:
+    """Drop the curves that we wrote, and say whether anything is left."""
+    ours = [channel.mnemonic for channel in log.channels if channel.predicted]
+    if ours:
+        message = f"{listed(ours)}: written by lithozone, so left out and never taken for a measurement or a label"
+        log.source.report("our own prediction", message, "note")
+        log.channels = [channel for channel in log.channels if not channel.predicted]
+    return not ours or bool(log.channels)
+
+
 def refuse_without_logs(folder: Folder) -> InputError:
     errors = [str(finding) for finding in dict.fromkeys(folder.findings) if finding.severity == "error"]
+    errors = errors or [str(finding) for finding in folder.findings if finding.file]
     return InputError("\n  ".join([f"none of the logs in {folder.root} can be read:", *errors[:10]]))
 
 
@@ -67,10 +78,10 @@ def logged_well(name: str, logs: Sequence[Log], wanted: bool) -> tuple[Well, tup
             if log.skimmed and not wanted:
                 ends += list(log.depth * METRES[log.unit or "m"])
             elif len(log.depth):
-                runs += [standardise(whole) for whole in (read_logs(log.source) if log.skimmed else [log])]
-                if not runs[-1].curves and not runs[-1].discrete:
-                    runs.pop()
-                    if not any(channel.predicted for channel in log.channels):
+                for run in map(standardise, filter(_holds_data, read_logs(log.source)) if log.skimmed else [log]):
+                    if run.curves or run.discrete:
+                        runs.append(run)
+                    else:
                         log.source.report("empty log", "none of its curves has a value", well=name)
     well = Well(name, depth_unit=logs[0].unit or "m") if logs else Well(name)
     if runs:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from lithozone.model.curves import CATALOGUE, catalogue_name, unit_key
+
 from .measures import Length, length_unit
 from .names import clean
 
@@ -17,14 +19,15 @@ def _keys(text: str) -> tuple[str, ...]:
 WELL = _keys("well wellname wellbore wellborename wlbname wlbwellborename borehole boreholename commonwellname wellid "
              "wellidentifier welllabel hole holeid wellno wellnumber скважина")  # fmt: skip
 UWI = _keys("uwi uniquewellid uniquewellidentifier welluwi uwiapi uwiapinum api apinumber apino api14 api12 api10")
-MD = _keys("md measureddepth mdepth mdrt mdkb mdrkb mdbrt mddf depthmd mddepth mmdepth dept depth depthkb depthrkb "
+MD = _keys("md measureddepth mdepth mdrt mdkb mdrkb mdbrt mddf depthmd mddepth mmdepth dept deptmd depth depthkb depthrkb "
            "depthrt depthmdrt depthmdkb depthmdrkb ahd tdep holedepth logdepth глубина")  # fmt: skip
 TOP_DEPTH = _keys("topmd mdtop topdepth depthtop topdepthmd topmdrt topmdkb topmdrkb lsutopdepth pickdepth pickmd "
                   "markerdepth formationtopdepth from depthfrom fromdepth mdfrom frommd start startdepth startmd "
                   "topt litht topdept")  # fmt: skip
 BASE = _keys("base bottom bot basemd mdbase bottommd mdbottom basedepth depthbase bottomdepth depthbottom botdepth "
              "lsubottomdepth to depthto todepth mdto tomd end enddepth endmd stop topb lithb")  # fmt: skip
-TVDSS = _keys("tvdss ztvdss tvdmsl depthtvdss toptvdss tvdsstop sstvd tvdsubsea subsea subseadepth depthss ss")
+TVDSS = _keys("tvdss ztvdss tvdmsl depthtvdss toptvdss tvdsstop sstvd tvdsubsea subsea subseadepth depthss "
+              "topss ss")  # fmt: skip
 ELEVATION = _keys("z zloc elevation elev topelevation topz")
 TVD = _keys("tvd tvdkb tvdrkb tvdrt tvdbrt trueverticaldepth verticaldepth depthtvd toptvd tvdtop")
 EASTING = _keys("easting x xutme utmx xutm utme utmeasting surfacex surfx surfaceeasting xcoord xcoordinate xloc "
@@ -50,6 +53,8 @@ UNIT = _keys("unit units depthunit depthunits mdunit uom")
 _OTHER_UNITS = {"ms": "ms", "msec": "ms", "s": "s", "sec": "s", "deg": "deg", "degrees": "deg", "dega": "deg"}
 _OTHER_UNITS |= {"degree": "deg", "rad": "rad", "radians": "rad"}
 _FUSED = re.compile(r"(m|ft)(md|mdrt|mdkb|mdrkb|rkb|kb|rt|brt|tvd|tvdss|ss)")
+_REFERENCES = {word: word for word in _keys("md tvd tvdss ss twt owt top base grid true")}
+_REFERENCES |= dict.fromkeys(_keys("mdrt mdkb mdrkb"), "md") | dict.fromkeys(_keys("msl bmsl bsl subsea sstvd"), "ss")
 _BRACKETED = re.compile(r"(.*?\S)[\s_]*[(\[]\s*([^()\[\]]*?)\s*[)\]]")
 
 
@@ -78,14 +83,22 @@ def heading(text: str, unit: str = "") -> Heading:
     below = clean(unit[:100]).strip("()[] ")
     parts = _BRACKETED.fullmatch(text)
     name, bracket = (parts[1], parts[2]) if parts and not parts[2].isdigit() and not below else (text, below)
+    if not bracket and (suffixed := re.fullmatch(r"(.+?)[ _.]([^ .]+)", name)):  # GR_API, RHOB.g/cc
+        quantity = catalogue_name(suffixed[1])
+        if quantity and not catalogue_name(name) and unit_key(suffixed[2]) in CATALOGUE[quantity].conversions:
+            name, bracket = suffixed[1], suffixed[2]
     found = bracket if length_unit(bracket) else ""
     kept: list[str] = []
-    for word in re.findall(r"[^\W_]+", (name if found else f"{name} {bracket}").casefold()):
-        fused = _FUSED.fullmatch(word)
-        if fused:
+    named, remarked = (re.findall(r"[^\W_]+", part.casefold()) for part in (name, "" if found else bracket))
+    for place, word in enumerate(named + remarked):
+        if fused := _FUSED.fullmatch(word):
             found, word = found or fused[1], fused[2]
         elif kept and word != "in" and (length_unit(word) or word in _OTHER_UNITS):
             found, word = found or _OTHER_UNITS.get(word, word), ""
+        # Brackets hold remarks, such as (WGS84), but also what makes a depth measured or vertical.
+        if place >= len(named):
+            of_depth = not {"depth", "dept", "tvd", "top", "base"}.isdisjoint(kept)
+            word = _REFERENCES.get(word, "") if of_depth or word in ("tvdss", "tvd", "grid", "true") else ""
         if word and word not in kept and not (kept and word == "in"):
             kept.append(word)
     return Heading(text, "".join(kept), found, name, bracket)

@@ -88,8 +88,9 @@ def _head_rows(table: Table) -> Rows:
 
 def _numeric(table: Table, synonyms: tuple[str, ...]) -> int | None:
     """Find the first column that holds numbers: Datum may as well hold KB or NAD83."""
-    found = (table.find((key,)) for key in synonyms)
-    return next((column for column in found if column is not None and np.isfinite(table.parse(column)[0]).any()), None)
+    found = [column for key in synonyms if (column := table.find((key,))) is not None]
+    numeric = [column for column in found if np.isfinite(table.parse(column)[0]).any()]
+    return next(iter(numeric + [column for column in found if table.headings[column].key != "datum"]), None)
 
 
 def _angles(table: Table, synonyms: tuple[str, ...]) -> Array:

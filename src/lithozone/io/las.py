@@ -88,7 +88,7 @@ def skim_las(source: Source) -> Log | None:
     if number(header.get("VERS", _NO_ITEM).value) >= 3 or len(curves) < 2 or np.isnan(ends).any():
         return None
     length = _depth_unit(source, curves[0], header)
-    channels = [Channel(curve.mnemonic, curve.unit, np.empty(0)) for curve in curves[1:]]
+    channels = [Channel(curve.mnemonic, curve.unit, np.empty(0), predicted=_stamped(curve)) for curve in curves[1:]]
     return (
         Log(source, ends * length.size, length.unit, channels, header, skimmed=True)
         if length and not length.inches
@@ -187,7 +187,7 @@ def _log(
         if channel.names is None:
             channel.values[channel.values == null] = np.nan
             channel.names = code_names.get(curve.mnemonic.upper()) if curve.unit in ("", "_") else None
-        channel.predicted = STAMP.casefold() in curve.description.casefold()
+        channel.predicted = _stamped(curve)
     depth = index.values * (length.size if length else 1)
     return Log(
         source,
@@ -198,6 +198,10 @@ def _log(
         lines,
         in_inches=bool(length and length.inches),
     )
+
+
+def _stamped(curve: CurveLine) -> bool:
+    return STAMP.casefold() in curve.description.casefold()
 
 
 def _curves_present(source: Source, section: Section, curves: list[CurveLine]) -> list[CurveLine]:

@@ -1,12 +1,11 @@
 """Reading a file of logs in any format, and the logs that come as tables."""
 
-import re
 
 import numpy as np
 import pandas as pd
 
 from lithozone.model import Array
-from lithozone.model.curves import CATALOGUE, catalogue_name, unit_key
+from lithozone.model.curves import CATALOGUE, catalogue_name
 
 from . import headings as h
 from .cells import NULLS
@@ -65,8 +64,7 @@ def _table_logs(table: Table) -> list[Log]:
     index = table.find(h.MD)
     assert index is not None
     depth = table.numbers(index)
-    if table.headings[index].unit in ("s", "ms"):
-        raise table.source.refusal("its depths are times, so it is not a depth log", kind=TIME_INDEXED)
+
     length = table.depth_unit(index)
     predicted = predicted_columns(table)
     apart = {
@@ -107,10 +105,6 @@ def rows_by_well(wells: Array) -> dict[str, Array]:
 def _channel(table: Table, column: int) -> Channel:
     heading = table.headings[column]
     name, unit = heading.name, heading.bracket
-    if not unit and (suffixed := re.fullmatch(r"(.+?)[ _.]([^ .]+)", name)):  # GR_API, RHOB.g/cc
-        quantity = catalogue_name(suffixed[1])
-        if quantity and not catalogue_name(name) and unit_key(suffixed[2]) in CATALOGUE[quantity].conversions:
-            name, unit = suffixed[1], suffixed[2]
     if table.unit_column is not None and not unit and name in CATALOGUE:
         unit = CATALOGUE[name].unit  # our own layout, whose curves are in catalogue units
     values, unread = table.parse(column)

@@ -12,7 +12,7 @@ from .names import distinct, well_key
 from .well_index import WellIndex
 
 _RUN = r"(run|r|pass|suite|part|section|trip|log|logs|las|main|repeat|comp|composite|spliced?|merged?|"
-_RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|upper|lower|facies|lith\w*)"
+_RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|facies|lith\w*)"
 _RUN_NAME = re.compile(rf"(?i)({_RUN}[\W_]*\d*[\W_]*)+")
 _RUN_SUFFIX = re.compile(rf"(?i)([\W_]+(?!r\d){_RUN}[\W_]?\d*)+$")
 _SIDETRACK = re.compile(r"(t|st|bp|sidetrack)\d*|[a-z]\d?")
@@ -96,9 +96,7 @@ def _other_hole(log: Log, runs: Sequence[Log]) -> str:
 
 
 def _repeats(log: Log, other: Log) -> bool:
-    curves, others = (
-        {channel.mnemonic.upper() for channel in run.channels if not channel.predicted} for run in (log, other)
-    )
+    curves, others = ({channel.mnemonic.upper() for channel in run.channels} for run in (log, other))
     if not curves & others or not (np.isfinite(log.depth).any() and np.isfinite(other.depth).any()):
         return False
     tops, bases = np.array([(np.nanmin(run.depth), np.nanmax(run.depth)) for run in (log, other)]).T
@@ -114,10 +112,8 @@ def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
         stem = (named if log.shares_file else well_key(_stem(log)), named)
         key = by_stem.setdefault(stem, (well_key(log.uwi), named) if log.uwi else stem)
         key = (well_key(log.uwi), named) if log.uwi else key
-        # Files of one name in two folders are runs of one well, unless they cover the same ground.
-        if not log.uwi and any(
-            run.source.path.parent != log.source.path.parent and _repeats(log, run) for run in groups.get(key, [])
-        ):
+        # Files of one name are runs of one well, unless they cover the same ground.
+        if not log.uwi and any(run.source is not log.source and _repeats(log, run) for run in groups.get(key, [])):
             key = (log.source.label, named)
         groups.setdefault(key, []).append(log)
 
@@ -127,7 +123,8 @@ def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
     for (_, named), runs in groups.items():
         first = runs[0]
         shared = bool(first.well) and (sharing[named] > 1 or index.find(first.well) is not None)
-        name = distinct(first.well if first.well and not shared else first.uwi or _stem(first), taken)
+        stem = _stem(first) if sharing[named] == 1 or first.well else first.source.path.stem
+        name = distinct(first.well if first.well and not shared else first.uwi or stem, taken)
         if shared and sharing[named] > 1:
             remedy = (
                 "" if first.uwi else "; if they are runs of one well, list it in the wells table or under [matches]"

@@ -62,7 +62,7 @@ class Source:
     def text(self, data: bytes | None = None) -> str:
         """Return the file, or the given part of it, as text with plain line ends."""
         data = self.path.read_bytes() if data is None else data
-        readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+        readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
         best = min(readings, key=_unlikelihood, default=None)
         if best is None:
             raise self.refusal("it is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")

@@ -23,22 +23,15 @@ def metric_step(log: Log) -> bool:
     return any(abs(step / usual - 1) < 0.004 for usual in (0.0254, 0.0508, 0.0762, 0.1524, 0.3048))
 
 
-def standardise(log: Log, keep_predicted: bool = False) -> Well:
+def standardise(log: Log) -> Well:
     """Return the log as a well with no name or head. A log with no depth unit is left in the file's own."""
     rows = _ordered_rows(log)
     md = log.depth[rows] * METRES[log.unit or "m"]
-    ours = [channel.mnemonic for channel in log.channels if channel.predicted and not keep_predicted]
-    if ours:
-        message = f"{listed(ours)}: written by lithozone, so left out and never taken for a measurement or a label"
-        log.source.report("our own prediction", message, "note")
-
     continuous: list[Channel] = []
     discrete: list[Channel] = []
     empty = []
     nulls: dict[float, list[str]] = {}
     for channel in log.channels:
-        if channel.predicted and not keep_predicted:
-            continue
         values = channel.values[rows]
         for null in _blank_nulls(channel.mnemonic, values):
             nulls.setdefault(null, []).append(channel.mnemonic)
@@ -172,7 +165,8 @@ def _name_curves(log: Log, channels: list[Channel], taken: set[str]) -> tuple[di
         _report_unit(log, name, chosen, reading, names[place])
 
     curves, units = {}, {}
-    for place, channel in sorted(enumerate(channels), key=lambda entry: entry[0] not in winners):
+    usual = {place: list(CATALOGUE).index(name) for place, (name, _) in winners.items()}
+    for place, channel in sorted(enumerate(channels), key=lambda entry: usual.get(entry[0], len(CATALOGUE))):
         name, factor = winners.get(place) or (distinct(names[place], taken), 1.0)
         curves[name] = channel.values if factor == 1 else channel.values * factor
         units[name] = CATALOGUE[name].unit if place in winners else channel.unit

@@ -126,6 +126,10 @@ def _stations(table: Table, depth: int | None) -> Table:
     rows = np.flatnonzero(np.isfinite(md))
     if not rows.size:
         raise table.source.refusal("none of its rows has a depth")
+    if len(rows) < len(md):
+        table.source.report(
+            "row without a depth", f"{len(md) - len(rows)} rows were left out", line=table.lines[np.isnan(md).argmax()]
+        )
     rows = rows[::-1] if md[rows[-1]] < md[rows[0]] else rows
     steps = np.diff(md[rows], prepend=-np.inf)
     if (steps < 0).any():
@@ -189,7 +193,7 @@ def read_checkshots(table: Table, well: Well, unit: Length) -> Checkshots:
     known = np.isfinite(md + twt)
     md, place = np.unique(md[known], return_inverse=True)
     if len(md) < 2:
-        raise table.source.refusal("fewer than two of its rows can be placed in the hole; subsea depths need a datum")
+        raise table.source.refusal("fewer than two rows have a time and a depth in the hole; TVDSS needs a datum")
     twt = np.bincount(place, twt[known]) / np.bincount(place) * (2 if table.headings[time].key in h.OWT else 1)
     # Sound crosses rock at 1 to 8 km/s, so only one of seconds and milliseconds can be right.
     in_seconds = 2 * np.ptp(md) > 100 * np.ptp(twt)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from lithozone.model import Array
 
 from . import headings as h
-from .cells import NULLS, AmbiguousNumber, as_text, decimal_mark, to_names, to_numbers
+from .cells import NULLS, AmbiguousNumber, as_text, decimal_mark, matching, to_names, to_numbers
 from .measures import Length, length_unit, number
 from .names import listed, well_key
 from .sheets import IsHeader, Sheet, comment_rows, read_sheets
@@ -21,6 +21,9 @@ _UNIT = r"[\s:=,;(\[\"]+(m|metres?|meters?|ft|feet|ftus)\b"
 _DEPTH_UNIT = re.compile(rf"(?im)(?:depth[ _]*units?|^\W*units?(?: in depth)?|\bdepths?\b[^\n]{{0,30}}?\bin){_UNIT}")
 _XY_UNIT = re.compile(rf"(?i)(?:unit in x and y direction|x-coordinate: *[-\d.]+|xy units?){_UNIT}")
 _WELL_NAME = re.compile(r"(?im)^[#\s\"]*well(?:bore)?(?:[ _]?name)?[ \t]*[:=,;\t][ \t,;\"]*([^\n,;\t\"]+)")
+_NAME_KEYS = (*h.WELL, *h.UWI, *h.TOP_NAME, *h.FACIES, "name", "top", "zone", "file", "parent")
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]* ?([a-zA-Z]+)")
+_DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|average|mean|count):?")
 
 
@@ -109,6 +112,8 @@ class Table:
         if forced := self.source.forced_unit:
             return forced
         written = [self.headings[column].unit for column in columns if column is not None]
+        if "s" in written or "ms" in written:
+            raise self.source.refusal("its depths are headed as times; export it against measured depth")
         written += sorted(set(self.text(self.unit_column)))
         written += [] if any(map(length_unit, written)) else _DEPTH_UNIT.findall(self.title)
         stated = {length: text for text in written if (length := length_unit(text))}
@@ -171,6 +176,9 @@ class Table:
                     raise self.source.refusal(f"{problem}; format the column as text and export it again", line)
                 self.source.report("rounded UWI", f"{problem}; the column was not used", line=line)
                 return self.text(None)
+        if dates := [name for name in names if _DATE.fullmatch(name)]:
+            message = f"{listed(dates)}: a spreadsheet may have made dates of names; format the column as text"
+            self.source.report("well named like a date", message)
         return np.array([re.sub(r"^(\d{9,})\.0$", r"\1", name) for name in names], dtype=object)[places]
 
     @cached_property
@@ -233,7 +241,22 @@ def to_table(source: Source, sheet: Sheet, whole_rows: bool = False) -> Table:
     while len(table) > 1 and (label := _summary_label(_row(table, len(table) - 1))):
         source.report("row of totals", f"the row headed {label} was skipped", "note", table.lines[-1])
         table = table.rows(np.arange(len(table) - 1))
-    return table
+    return _units_to_headings(table)
+
+
+def _units_to_headings(table: Table) -> Table:
+    """Move a unit that every cell of a column repeats, as in 1000.5 m, to its heading."""
+    headings, columns = list(table.headings), list(table.columns)
+    for place, (heading, cells) in enumerate(zip(table.headings, table.columns, strict=True)):
+        found = _WITH_UNIT.fullmatch(next(filter(None, cells[:5].to_pylist()), ""))
+        if not found or not h.is_unit(found[1]) or (heading.key in _NAME_KEYS and heading.key != "top"):
+            continue
+        if matching(cells, rf"^(|[-+]?\d[\d.,]* ?{found[1]})$").all():
+            if heading.length not in (None, length_unit(found[1])):
+                raise table.source.refusal(f"{heading.text} holds values in {found[1]}; correct one", table.lines[0])
+            headings[place] = replace(heading, unit=h.heading("x", found[1]).unit, bracket=found[1])
+            columns[place] = pc.ascii_rtrim(cells, f"{found[1]} ")
+    return replace(table, headings=headings, columns=columns)
 
 
 def _row(table: Table, row: int) -> list[str]:
@@ -249,10 +272,7 @@ def _are_units(table: Table, cells: list[str]) -> bool:
         for cell, key in zip(cells, keys, strict=True)
     ):
         return True
-    if any(
-        cell and key in (*h.WELL, *h.UWI, *h.TOP_NAME, "name") and cell[0] not in "-(["
-        for cell, key in zip(cells, keys, strict=True)
-    ):
+    if any(cell and key in _NAME_KEYS and cell[0] not in "-([" for cell, key in zip(cells, keys, strict=True)):
         return False
     return not any(re.search(r"\d[.,]\d|^\d", cell) for cell in cells)
 

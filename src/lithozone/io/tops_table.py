@@ -189,7 +189,9 @@ def _wide_tops(table: Table) -> Rows:
     if not parts:
         raise table.source.refusal("it has wells, but no column of depths; head the columns well, top and md")
     frame = (
-        pd.concat(parts).sort_values("line", kind="stable").assign(type="", interpreter="", level="", origin="person")
+        pd.concat(parts)
+        .sort_values(["line", "md"], kind="stable")
+        .assign(type="", interpreter="", level="", origin="person")
     )
     table.source.report("wide tops table", f"read as one column for each top: {listed(frame['top'], 12)}", "note")
     return _finished(table, frame.reset_index(drop=True), *used)

@@ -79,7 +79,7 @@ _ROWS = (
      _units(("API gAPI APIU API-GR", 1)), (0, 2000), (2, 500), (0, 150)),
     ("SP", "Spontaneous potential", "mV", "SPC SSP SPONT PS ПС",
      _units(("mV мВ", 1)), (-2000, 2000), (-2000, 2000), (-100, 100)),
-    ("CALI", "Caliper", "in", "CAL HCAL CALS CALX CAL1 C1 CLDC CALIPER HDAR DCAV DS",
+    ("CALI", "Caliper", "in", "CAL HCAL CALS CALX CAL1 CLDC CALIPER HDAR DCAV DS",
      _DIAMETER, (2, 40), (2.5, 36), (6, 16)),
     ("BS", "Bit size", "in", "BIT BITSIZE", _DIAMETER, (2, 42), (2.5, 42), (6, 16)),
     ("RHOB", "Bulk density", "g/cm³", "RHOZ ZDEN DEN DENS ZDNC RHO RHO8 RHOM HROM ROBB BDCM SBD2 DENSITY BULKDENSITY",
@@ -115,8 +115,6 @@ _ROWS = (
     ("VSH", "Shale volume", "v/v", "VSHALE VCL VCLAY VSHGR", _FRACTION, (0, 1), (0, 1), (0, 1)),
     ("SW", "Water saturation", "v/v", "SWE SWT", _FRACTION, (0, 1), (0, 1.5), (1, 0)),
     ("PERM", "Permeability", "mD", "KLOGH KINT", _units(("mD", 1), ("D", 1000)), (0, 1e5), (0, 1e5), (0.01, 1e4)),
-    ("ROP", "Rate of penetration", "m/h", "ROPA ROP5",
-     _units(("m/h m/hr", 1), ("ft/h ft/hr f/hr", _FOOT)), (0, 2000), (0, 2000), (100, 0)),
 )
 # fmt: on
 

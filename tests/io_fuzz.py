@@ -1,0 +1,104 @@
+"""Damage LAS and Petrel files at random: reading must end in a sound result or a plain refusal.
+
+python tests/io_fuzz.py SECONDS [FOLDER_OF_MORE_SAMPLES ...]
+"""
+
+import random
+import re
+import sys
+import tempfile
+import time
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from io_files import CASES, las
+
+import lithozone as lz
+
+TRACE = b"""# WELL NAME: DEMO-1\n# WELL HEAD X-COORDINATE: 500000.0 (m)\n# WELL HEAD Y-COORDINATE: 6000000.0 (m)
+# WELL DATUM (KB, Kelly bushing, from MSL): 25.0 (m)\n# DEPTH (Z, tvd_z) GIVEN IN m-UNITS
+MD X Y Z TVD INCL AZIM_GN\n0 500000 6000000 25 0 0 0\n1000 500000 6000636.62 -611.62 636.62 90 0\n"""
+SHOTS = (
+    b'# Unit in depth: m\nBEGIN HEADER\nZ\nTWT picked\nMD\nWell\nEND HEADER\n0 0 25 "DEMO-1"\n-900 -800 925 "DEMO-1"\n'
+)
+PIECES = [
+    *rb"""~ ~A ~C ~Tops ~Tops_Data ~Log_Data|X # . .. : " ' , ; - * ******** e nan inf -inf 0 -0 1e9 1e400 -1e308 1e-300
+    -999.25 -999 1,234 YES COMMA TAB FT .1IN {S} % MD Z Well Type Surface absent 2020-01-01 10:00 \ ( [ |""".split(),
+    *(b"", b" ", b"\n", b"\r", b"\t", b"\0", b"\xff\xfe", b"\xc3", "²٣".encode(), b"END HEADER\n", b"9" * 400),
+]
+
+
+def samples(*folders):
+    """Return each sample's place in a field, and its bytes."""
+    found = [("surveys/DEMO-1.dev", TRACE), ("checkshots/DEMO-1.txt", SHOTS)]
+    places = {"petrel_tops": "tops.txt", "petrel_heads": "wells.txt", "petrel_dev": "surveys/DEMO-1.dev"}
+    places["petrel_check"] = "checkshots/DEMO-1.txt"
+    for path in sorted(path for folder in (CASES, *folders) for path in Path(folder).rglob("*") if path.is_file()):
+        place = next((place for name, place in places.items() if name in str(path)), None)
+        if path.suffix.lower() == ".las" or (place and path.suffix != ".tsv"):
+            found.append((place or "logs/a.las", path.read_bytes()[:16_000]))
+    return found
+
+
+def damage(data, chance):
+    for _ in range(chance.choice([1, 1, 2, 3, 8])):
+        parts = re.split(chance.choice([rb"(\n)", rb"(\s+)", rb"(\W)"]), data)
+        here, there = chance.randrange(len(parts)), chance.randrange(len(parts))
+        parts[here] = chance.choice(
+            [
+                b"",
+                parts[there],
+                parts[here] * 2,
+                chance.choice(PIECES),
+                parts[here] + chance.choice(PIECES),
+                chance.randbytes(2),
+            ]
+        )
+        data = b"".join(parts[: here + 1] if chance.random() < 0.05 else parts)
+    return data
+
+
+def read_damaged(seed, originals, folder):
+    """Read one damaged file, alone or in a field, and return how that ended."""
+    chance = random.Random(seed)
+    in_las = chance.random() < 0.6
+    place, data = chance.choice([sample for sample in originals if sample[0].endswith(".las") == in_las])
+    path = folder / place
+    for name in ("logs", "surveys", "checkshots"):
+        (folder / name).mkdir(exist_ok=True)
+    (folder / "logs/DEMO-1.las").write_text(las("DEMO-1", header="EKB.M 25 :"))
+    path.write_bytes(damage(data, chance))
+    try:
+        with warnings.catch_warnings(action="error"):
+            if chance.random() < 0.5:
+                lz.io.read_file(path)
+                return "read"
+            field = lz.read_field(folder, ["DEMO-1"] if chance.random() < 0.2 else None)
+        for well in field.wells.values():
+            assert (np.diff(well.md) > 0).all() and np.isfinite(well.md).all()
+            assert all(len(values) == len(well.md) and not np.isinf(values).any() for values in well.curves.values())
+        return "refused" if any(finding.severity == "error" for finding in field.findings) else "read"
+    except lz.InputError:
+        return "refused"
+    finally:
+        path.unlink()
+
+
+def main(seconds, *folders):
+    originals, outcomes, slowest, seed = samples(*folders), Counter(), 0.0, 0
+    with tempfile.TemporaryDirectory() as folder:
+        while time.process_time() < float(seconds):
+            seed, start = seed + 1, time.process_time()
+            try:
+                outcomes[read_damaged(seed, originals, Path(folder))] += 1
+            except Exception as error:
+                error.add_note(f"seed {seed}")
+                raise
+            slowest = max(slowest, time.process_time() - start) if seed > 200 else 0  # past the imports
+    sys.stdout.write(f"{seed} files: {dict(outcomes)}; the slowest took {slowest:.2f} s\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
