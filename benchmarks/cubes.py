@@ -55,8 +55,7 @@ def _against_exact(bench: Bench, name: str, table: pd.DataFrame) -> None:
     """Compare with sums over every sample: at our kernels, and at SciPy's own wherever it can make one."""
     samples = table[["ai", "vpvs", "facies"]].dropna().assign(porosity=np.nan, vp=np.nan)
     model, points = lz.elastic.ElasticClassifier(resolution=0).learn(samples), samples[["ai", "vpvs"]].to_numpy()
-    lookup = Lookup.of(model)
-    ours = lookup.layers[0, lookup.cells(*points.astype(np.float32).T)] - 1
+    ours = next(Lookup.of(model).results(*points.astype(np.float32).T)) - 1
     exact, scipys = [], []
     for facies, pdf in zip(model.classes_, model.pdfs_, strict=True):
         own = points[samples["facies"] == facies]

@@ -61,12 +61,15 @@ def test_the_wells_window_is_classified_in_time_or_depth_without_being_told_whic
     assert sum(result.counts) + sum(result.unclassified.values()) == layer.size
 
 
-def test_the_table_gives_the_models_own_probabilities(monkeypatch):
-    monkeypatch.setattr(lookup, "CELLS", 1024)
-    rows, table = MODEL.samples_, lookup.Lookup.of(MODEL)
-    cells = table.cells(*rows[["ai", "vpvs"]].to_numpy(np.float32).T)
-    np.testing.assert_allclose(table.layers[1:4, cells].T, MODEL.probabilities(rows["ai"], rows["vpvs"]), atol=0.03)
-    assert not table.layers.reshape(-1, 1024, 1024)[:, [1, -2]].any()  # nothing is cut off at the rim
+def test_the_table_gives_the_models_own_facies_even_at_its_boundaries(monkeypatch):
+    monkeypatch.setattr(lookup, "CELLS", 300)
+    model = replace(MODEL, ai_error=0.1, vpvs_error=0.1).fit(FIELD)
+    ai, vpvs = np.random.default_rng(0).uniform([5500, 1.7], [10000, 2.1], (50_000, 2)).astype(np.float32).T
+    table = lookup.Lookup.of(model, (0.001, 1))
+    codes, *chances, _, _ = table.results(1000 * ai, vpvs)
+    assert np.mean(model.names(codes.astype(int)) == model.classify(ai, vpvs)) > 0.9995
+    assert np.abs(np.transpose(chances) - model.probabilities(ai, vpvs)).mean() < 0.005
+    assert not table.layers.reshape(-1, 300, 300)[:, [1, -2]].any()  # nothing is cut off at the rim
 
 
 def test_dead_traces_nulls_and_strangers_are_zero_in_every_cube(tmp_path):

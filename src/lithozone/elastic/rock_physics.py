@@ -32,7 +32,7 @@ class FaciesLines:
 
     def each(self, values: ArrayLike) -> Array:
         """Return every facies' prediction, shaped ``(n, facies)``."""
-        intercept, slope, low, high = self.table[["intercept", "slope", "low", "high"]].to_numpy().T
+        intercept, slope, low, high = (self.table[name].to_numpy() for name in ("intercept", "slope", "low", "high"))
         return np.asarray(np.clip(intercept + slope * np.asarray(values)[:, None], low, high))
 
     def at(self, values: ArrayLike, facies: ArrayLike) -> Array:

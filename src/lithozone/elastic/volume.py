@@ -77,7 +77,7 @@ def classify_cubes(tie: Tie, model: ElasticClassifier, folder: str | Path) -> Fa
     if (taken := [name for name in contents if (out / name).exists()]) and not (out / "legend.csv").exists():
         raise InputError(f"{out / taken[0]} is not from an earlier classification; choose another folder with --out")
     with derived_cubes(tie.ai, {out / name: words for name, words in contents.items()}, inputs) as outputs:
-        work = _Work(tie.ai, tie.vpvs, Lookup.of(model, factors), window, outputs, len(files))
+        work = _Work(tie.ai, tie.vpvs, Lookup.of(model, factors), window, outputs)
         outside, no_data, blank, *counts = sum(spread(work.classify, tie.ai.blocks(BLOCK), "Classifying cubes"))
     legend = pd.DataFrame(
         {"code": range(len(files) + 1), "facies": [UNCLASSIFIED, *model.classes_], "file": ["", *files]}
@@ -106,7 +106,6 @@ class _Work:
     lookup: Lookup
     window: tuple[float, float]
     outputs: list[OutputCube]
-    facies: int
 
     def classify(self, block: range) -> Array:
         """Write one block of every cube. Count its samples outside the window, without data, and with each code."""
@@ -115,16 +114,15 @@ class _Work:
         span, inside = _within(ai, self.window)
         values = ai.values(span), vpvs.values(span)
         usable = inside & _has_data(*values) & ~(ai.dead() | vpvs.dead())[:, None]
-        cells = self.lookup.cells(*values)
-        cells *= usable
         records = np.zeros(len(block), trace_record(self.ai.samples))
         records["header"] = ai.headers()
-        for output, layer in zip(self.outputs, self.lookup.layers, strict=True):
-            records["values"][:, span] = layer.take(cells, mode="wrap")
+        for output, layer in zip(self.outputs, self.lookup.results(*values, usable), strict=True):
+            records["values"][:, span] = layer
             output.put(block.start, records)
-        codes = self.lookup.layers[0].take(cells, mode="wrap").view(np.uint32)
-        wanted = np.arange(1, self.facies + 1).astype(">f4").view(np.uint32)
-        counts, in_window = [np.count_nonzero(codes == code) for code in wanted], np.count_nonzero(inside)
+            if output is self.outputs[0]:
+                codes = layer.astype(np.int16)
+        counts = [np.count_nonzero(codes == code + 1) for code in range(len(self.lookup.model.classes_))]
+        in_window = np.count_nonzero(inside)
         outside = records["values"].size - in_window
         return np.array([outside, in_window - np.count_nonzero(usable), in_window - sum(counts), *counts])
 

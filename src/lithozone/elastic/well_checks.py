@@ -1,12 +1,12 @@
 """The classified cubes against the wells: facies, inversion error, and the velocity check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from lithozone.learning.metrics import r_squared
-from lithozone.model import Finding
+from lithozone.model import Field, Finding
 from lithozone.runtime.monitor import notify
 
 from .tie import GOOD_TIE, correlation_within_wells, values_at
@@ -21,15 +21,15 @@ class WellChecks:
     Attributes
     ----------
     samples
-        The columns of ``seismic_scale``; ``level`` and ``trace``; ``cube_ai``, ``cube_vpvs``, ``cube_facies`` and
-        ``cube_porosity``; ``vp_from_log``, modelled from the well's facies and porosity log, and ``vp_from_cube``,
-        from the cubes' facies and porosity. Depths are metres and velocities m/s.
+        The columns of ``seismic_scale``; whether the facies is ``predicted``; ``level`` and ``trace``; ``cube_ai``,
+        ``cube_vpvs``, ``cube_facies`` and ``cube_porosity``; ``vp_from_log``, modelled from the well's facies and
+        porosity log, and ``vp_from_cube``, from the cubes'. Depths are metres and velocities m/s.
     by_well
         ``well``; ``in_pdfs``, whether it was learned from; and the figures of ``summary``.
     summary
-        ``agreement``, the share of samples with a facies where the cube names the same, and ``majority``, the share
-        of the commonest; ``ai_correlation``; ``ai_error`` and ``vpvs_error``, the RMS misfit of the cubes to the logs;
-        ``vp_log_r2`` and ``vp_cube_r2``, the R² of the two modelled velocities.
+        ``agreement`` and ``predicted_agreement``, the share of samples where the cube names the well's own facies, or
+        its predicted one; ``majority``, the share of the commonest; ``ai_correlation``; ``ai_error`` and
+        ``vpvs_error``, the RMS misfit of the cubes to the logs; and ``vp_log_r2`` and ``vp_cube_r2``.
     """
 
     samples: pd.DataFrame
@@ -37,13 +37,16 @@ class WellChecks:
     summary: dict[str, float]
 
 
-def check_wells(volume: FaciesVolume, samples: pd.DataFrame | None = None) -> WellChecks | None:
+def check_wells(volume: FaciesVolume, predicted: Field | None = None) -> WellChecks | None:
     """Compare the cubes with the wells; None if no well can be placed in them.
 
-    ``samples`` is a table of ``seismic_scale``; by default that of the field that was tied.
+    Wells with no facies of their own take those of the field ``predicted``, and are scored apart.
     """
     tie, model = volume.tie, volume.model
-    placed = tie.placed(seismic_scale(tie.field, model.resolution, model.zones) if samples is None else samples)
+    own = tie.field.facies
+    added = own[:0] if predicted is None else predicted.facies[~predicted.facies["well"].isin(own["well"])]
+    samples = seismic_scale(replace(tie.field, facies=pd.concat([own, added])), model.resolution, model.zones)
+    placed = tie.placed(samples.assign(predicted=samples["well"].isin(added["well"])))
     _report_untied(placed, tie.unit)
     placed = placed[placed["level"].between(*volume.window)]
     table = placed.assign(
@@ -72,9 +75,11 @@ def check_wells(volume: FaciesVolume, samples: pd.DataFrame | None = None) -> We
 
 
 def _scores(table: pd.DataFrame) -> dict[str, float]:
-    named = table.dropna(subset="facies")
+    known = table.dropna(subset="facies")
+    named, same = known[~known["predicted"]], known["facies"] == known["cube_facies"]
     scores = {
-        "agreement": (named["facies"] == named["cube_facies"]).mean(),
+        "agreement": same[~known["predicted"]].mean(),
+        "predicted_agreement": same[known["predicted"]].mean(),
         "majority": named["facies"].value_counts(normalize=True).max(),
         "ai_correlation": correlation_within_wells(table, table["ai"].to_numpy(), table["cube_ai"].to_numpy()),
         "ai_error": np.sqrt(((table["cube_ai"] / table["ai"] - 1) ** 2).mean()),

@@ -69,7 +69,8 @@ def level_label(volume: FaciesVolume) -> str:
 
 def _draw_well(axes: Axes, name: str, rows: pd.DataFrame, colours: Mapping[str, str]) -> None:
     path = rows[["position", "level"]].to_numpy(float)
-    axes.plot(*path.T, color=INK, linewidth=11.6, solid_capstyle="butt")
+    for colour, width in (("white", 14.5), (INK, 11.6)):
+        axes.plot(*path.T, color=colour, linewidth=width, solid_capstyle="butt")
     fill = [colours.get(facies, "white") for facies in rows["facies"][:-1]]
     pieces = np.stack([path[:-1], path[np.minimum(np.arange(len(fill)) + 2, len(fill))]], axis=1)  # overlap: no seams
     axes.add_collection(LineCollection(list(pieces), colors=fill, linewidths=10, zorder=3))

@@ -1,6 +1,7 @@
 """Elastic cross-plots in the wells: facies densities, rock physics, and the synthetic gamma ray."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,15 @@ from matplotlib.figure import Figure
 
 from lithozone.elastic.classifier import ElasticClassifier
 from lithozone.elastic.gamma_check import GammaCheck
+from lithozone.model import Field
 
 from .colours import blend
+from .panel import build_panel, hang
+from .panel_figure import draw_panel
 from .style import ACCENT, INK, MUTED, add_legend, new_figure, styled
+from .tracks import class_track, curve_track
 
-MOST_POINTS = 5000
+MOST_POINTS, MOST_WELLS = 5000, 4
 AI, VPVS, POROSITY, VP = "Acoustic impedance (m/s·g/cm³)", "Vp/Vs", "Porosity (v/v)", "Vp (m/s)"
 _GAMMA_TITLES = {
     "same_well": "Same well (as published)",
@@ -75,6 +80,40 @@ def draw_gamma_crossplots(check: GammaCheck) -> Figure:
         axes.set(xlim=limits, ylim=limits, xlabel="Measured GR (API)", title=_GAMMA_TITLES[trial])
     figure.axes[0].set_ylabel("Synthetic GR (API)")
     return figure
+
+
+def draw_tracks(
+    field: Field,
+    samples: pd.DataFrame,
+    wells: Sequence[str],
+    facies: Mapping[str, str],
+    curves: Mapping[str, str],
+    unit: str,
+    colours: Mapping[str, str],
+) -> Figure:
+    """Draw columns of ``samples`` down the first few ``wells``, flattened on a top that they share if there is one.
+
+    ``facies`` and ``curves`` give the column for each title. The curves share one scale, in ``unit``.
+    """
+    tables = {name: samples[samples["well"] == name] for name in wells[:MOST_WELLS]}
+    curves = {title: column for title, column in curves.items() if column in samples}
+    scale = curve_track([], {"": pd.concat(tables.values())[list(curves.values())].to_numpy().ravel()}).curves[0].scale
+    extra = {}
+    for name, rows in tables.items():
+        logs = curve_track(
+            rows["md"], {title: rows[column] for title, column in curves.items()}, unit, (scale.left, scale.right)
+        )
+        beds = [class_track(title, rows["md"], rows[column], colours) for title, column in facies.items()]
+        extra[name] = [*beds, replace(logs, width=2.0)]
+    panel = build_panel(field, tables, extra=extra, curves=[], unit=field.facies_unit)
+    marks = [{mark.top for mark in column.marks if mark.kind != "other"} for column in panel.columns]
+    shared = [top for top in field.stratigraphy.order if all(top in tops for tops in marks)]
+    datum = shared[0] if shared else "tvdss"
+    ends = [
+        path.at(rows["md"].iloc[[0, -1]])
+        for path, rows in zip(hang(panel.columns, datum), tables.values(), strict=True)
+    ]
+    return draw_panel(panel, datum, (np.min(ends) - 1, np.max(ends) + 1))
 
 
 def _scatter(axes: Axes, samples: pd.DataFrame, x: str, y: str, colours: Mapping[str, str]) -> None:

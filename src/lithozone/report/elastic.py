@@ -8,15 +8,10 @@ from lithozone.elastic.validation import ElasticValidation
 from lithozone.learning.metrics import UNCLASSIFIED, class_report
 from lithozone.model import METRES, Field
 from lithozone.plots.colours import facies_colours
-from lithozone.plots.elastic_wells import draw_gamma_crossplots, draw_pdfs
+from lithozone.plots.elastic_wells import draw_gamma_crossplots, draw_pdfs, draw_tracks
 from lithozone.plots.facies_scores import confusion_figure
-from lithozone.plots.panel import build_panel
-from lithozone.plots.panel_figure import draw_panel
-from lithozone.plots.tracks import class_track, curve_track
 
 from .page import Section
-
-WELLS_DRAWN = 4
 
 
 def pdfs_section(field: Field, model: ElasticClassifier, validation: ElasticValidation | None, source: str) -> Section:
@@ -75,16 +70,9 @@ def gamma_section(field: Field, check: GammaCheck) -> Section:
     table = check.summary.assign(trial=check.summary["trial"].map(TRIALS), lag=check.summary["lag"] / METRES[unit])
     table.columns = ["Synthetic gamma ray", "R²", "Correlation", f"Best lag ({unit})"]
     section.table(table, f"Medians over {', '.join(wells)}.", formats=dict.fromkeys(table.columns[1:], ".2f"))
-    colours, extra = facies_colours(field, check.samples["facies"].unique()), {}
-    for name in wells[:WELLS_DRAWN]:
-        rows = check.samples[check.samples["well"] == name]
-        logs = {"GR": rows["gr"], "Same well": rows["same_well"]}
-        logs |= {"Other wells": rows["held_out"]} if "held_out" in rows else {}
-        extra[name] = [
-            class_track("Predicted", rows["md"], rows["facies"], colours),
-            curve_track(rows["md"], logs, "API"),
-        ]
-    panel = draw_panel(build_panel(field, extra, extra=extra, curves=[], unit=unit))
+    curves = {"GR": "gr", "Same well": "same_well", "Other wells": "held_out"}
+    colours = facies_colours(field, check.samples["facies"].unique())
+    panel = draw_tracks(field, check.samples, wells, {"Predicted": "facies"}, curves, "API", colours)
     section.figure(
         panel, "synthetic-gamma-tracks", "Measured gamma ray, with synthetic ones fitted in and out of the well."
     )

@@ -10,12 +10,8 @@ from lithozone.elastic.well_checks import WellChecks
 from lithozone.model import Field
 from lithozone.plots.colours import facies_colours
 from lithozone.plots.elastic_cubes import draw_sections, draw_slice
-from lithozone.plots.elastic_wells import draw_rock_physics
-from lithozone.plots.panel import build_panel
-from lithozone.plots.panel_figure import draw_panel
-from lithozone.plots.tracks import class_track, curve_track
+from lithozone.plots.elastic_wells import draw_rock_physics, draw_tracks
 
-from .elastic import WELLS_DRAWN
 from .page import Section
 
 
@@ -44,10 +40,14 @@ def cubes_section(
             f"the commonest facies alone gives {scores['majority']:.0%}."
         )
         figures = {"Agreement at the wells": f"{scores['agreement']:.0%}", **figures}
+    if pd.notna(scores.get("predicted_agreement")):
+        figures["With predicted facies, where none are described"] = f"{scores['predicted_agreement']:.0%}"
     section = Section("Facies cubes", summary if agreed else f"{summary} No well with facies lies in them.")
     section.key_figures(figures)
     if through_wells:
         caption = "Each well shows its own facies, at the resolution of the cubes."
+        if guessed := [name for name, rows in through_wells.wells.items() if rows["predicted"].any()]:
+            caption += f" In {', '.join(guessed)} they are predicted from logs."
         section.figure(draw_sections(volume, [through_wells], colours), "cube-well-section", caption)
     if lines:
         section.figure(draw_sections(volume, lines, colours), "cube-inline-crossline")
@@ -79,6 +79,7 @@ def _add_ties(section: Section, checks: WellChecks) -> None:
         "well": ("Well", ""),
         "in_pdfs": ("Learned from", ""),
         "agreement": ("Facies agreement", ".0%"),
+        "predicted_agreement": ("With predicted facies", ".0%"),
         "majority": ("Commonest facies", ".0%"),
         "ai_correlation": ("Impedance correlation", ".2f"),
         "vp_log_r2": ("Vp R², porosity log", ".2f"),
@@ -106,15 +107,8 @@ def velocity_section(field: Field, volume: FaciesVolume, checks: WellChecks | No
         "R² of Vp from the porosity cube": checks.summary["vp_cube_r2"],
     }
     section.key_figures({label: f"{r2:.2f}" for label, r2 in named.items() if pd.notna(r2)})
-    extra, (low, high) = {}, checks.samples["vp"].quantile([0.005, 0.995]).round(-2)
-    for name in (wells or list(checks.by_well["well"]))[:WELLS_DRAWN]:
-        rows = checks.samples[checks.samples["well"] == name]
-        logs = {"Vp": rows["vp"], "From log": rows["vp_from_log"], "From cube": rows["vp_from_cube"]}
-        extra[name] = [
-            class_track("Well", rows["md"], rows["facies"], colours),
-            class_track("Cube", rows["md"], rows["cube_facies"], colours),
-            curve_track(rows["md"], logs, "m/s", (low - 200, high + 200)),
-        ]
-    panel = draw_panel(build_panel(field, extra, extra=extra, curves=[], unit=field.facies_unit))
+    facies = {"Well": "facies", "Cube": "cube_facies"}
+    curves = {"Vp": "vp", "From log": "vp_from_log", "From cube": "vp_from_cube"}
+    panel = draw_tracks(field, checks.samples, wells or list(checks.by_well["well"]), facies, curves, "m/s", colours)
     caption = "Measured Vp at the cubes' resolution, and Vp modelled from the porosity log and from the porosity cube."
     return section.figure(panel, "velocity-check", caption)

@@ -166,7 +166,9 @@ def _cubes(field: Field, folder: Path, chosen: _Settings, predictions: pd.DataFr
     model = model if "resolution" in chosen.model else replace(model, resolution=tie.resolution)
     results = _learn(labelled, model, chosen)
     volume = results.volume = elastic.classify_cubes(tie, model, folder)
-    checks = results.checks = elastic.check_wells(volume)
+    checks = results.checks = elastic.check_wells(
+        volume, None if predictions is None else with_predicted(field, predictions)
+    )
 
     through_wells = elastic.well_section(volume, checks.samples if checks else None, section)
     views = elastic.line_sections(volume), elastic.level_slice(volume, chosen.choices.slice)
