@@ -117,3 +117,8 @@ def test_a_survey_is_thinned_to_a_grid_but_finds_the_exact_nearest_trace(tmp_pat
         pytest.approx(25),
     )
     np.testing.assert_array_equal(survey.lines, LINES[(LINES % 2 == 0).all(axis=1)])
+
+
+def test_a_cube_is_known_by_its_grid_however_long_its_first_inline(tmp_path, monkeypatch):
+    monkeypatch.setattr(io.Cube, "blocks", lambda cube, _: [range(n, n + 6) for n in range(0, cube.traces, 6)])
+    assert io.open_cube(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS)).line_bytes == (189, 193)

@@ -9,7 +9,18 @@ from typer import Option
 import lithozone as lz
 
 from .console import open_field, say, working
-from .options import Curves, FieldFolder, OutFolder, Scheduler, Seed, Settings, Wells, output_path, typed_settings
+from .options import (
+    Curves,
+    FieldFolder,
+    OutFolder,
+    Scheduler,
+    Seed,
+    Settings,
+    Wells,
+    output_path,
+    refuse_with_model,
+    typed_settings,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -60,7 +71,7 @@ def classify(
         ai=ai,
         vpvs=vpvs,
         domain=domain,
-        window=window and window.replace(":", ","),
+        window=window and _window(window),
         zones=zone,
         facies=facies or (model and "predicted"),
         resolution=resolution,
@@ -71,6 +82,7 @@ def classify(
         crossline_byte=crossline_byte,
         section=well,
     )
+    refuse_with_model(model, None, typed_settings(None, seed, curve))
     with working(scheduler):
         read = open_field(field)
         results = lz.workflow.classify_volume(read, output_path(read, out, "cubes"), settings, _predicted(read, model))
@@ -92,6 +104,7 @@ def check(
 ) -> None:
     """See, without cubes, which facies elastic logs separate, and check predicted facies by a synthetic gamma ray."""
     settings = typed_settings(set_, seed, curve) | _given(zones=zone, facies=facies, resolution=resolution)
+    refuse_with_model(model, None, typed_settings(None, None, curve))
     with working():
         read = open_field(field)
         wells = lz.io.match_wells(read, well)
@@ -102,6 +115,16 @@ def check(
 
 def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _window(typed: str) -> tuple[float, float] | str:
+    if typed.lower() == "all":
+        return "all"
+    try:
+        top, base = map(float, typed.replace(":", ",").split(","))
+    except ValueError:
+        raise lz.InputError(f"--window cannot be {typed!r}; give a top and a base, as in 1800,2100, or all") from None
+    return top, base
 
 
 def _predicted(field: "Field", model: Path | None) -> "DataFrame | None":

@@ -79,7 +79,7 @@ def _write_table(table: pd.DataFrame, path: Path) -> None:
 
 def _write_well(well: Well, folder: Path) -> None:
     name = io.safe_name(well.name)
-    header = {"COMP": "Synthetic data", "EKB": (well.kb, "m")}
+    header: dict[str, Any] = {"COMP": "Synthetic data", "EKB": (well.kb, "m")}
     io.write_logs(well.to_frame(), folder / "logs" / f"{name}.las", header=header, stamp=False)
     if well.trajectory:
         _write_table(_survey(well.trajectory), folder / "surveys" / f"{name}.csv")

@@ -63,7 +63,7 @@ class ElasticClassifier:
         described = list(field.facies["facies"].unique())
         if unknown := [name for name in self.priors or () if name not in described]:
             raise InputError(f"there is a prior for {unknown[0]!r}, but the facies are {', '.join(described)}")
-        for name in set() if self.zones else {*described} - {*samples["facies"]}:
+        for name in [] if self.zones else sorted({*described} - {*samples["facies"]}):
             notify(Finding("facies without elastic logs", f"{name} is nowhere logged with shear; cubes will lack it"))
         return self.learn(samples)
 

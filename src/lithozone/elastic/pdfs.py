@@ -79,7 +79,7 @@ class Pdf:
 
     def contours(self, shares: Sequence[float]) -> tuple[Array, Array, Array, Array]:
         """Return grids of impedance, Vp/Vs and density, and the densities whose contours enclose these shares."""
-        ai, vpvs = ((np.dstack(np.indices(self.sums.shape)) + self.origin) @ np.linalg.inv(self.to_cells)).T
+        ai, vpvs = ((np.moveaxis(np.indices(self.sums.shape), 0, -1) + self.origin) @ np.linalg.inv(self.to_cells)).T
         falling = np.sort(self.sums, axis=None)[::-1]
         levels = falling[np.searchsorted(falling.cumsum() / falling.sum(), shares)]
         return ai, vpvs, self.height * self.sums.T, self.height * levels

@@ -122,7 +122,8 @@ def correlation_within_wells(placed: pd.DataFrame, one: Array, other: Array) -> 
         trend, values = np.vander(rows["md"] - rows["md"].mean(), 2), rows[["one", "other"]].to_numpy()
         residuals.append(values - trend @ np.linalg.lstsq(trend, values)[0])
     pooled = np.vstack(residuals)
-    return float(np.corrcoef(pooled.T)[0, 1]) if len(pooled) > 10 and pooled.std(axis=0).min() > 1e-6 else np.nan
+    varies = len(pooled) > 10 and pooled.std(axis=0).min() > 1e-6
+    return float(np.corrcoef(*pooled.T)[0, 1]) if varies else np.nan
 
 
 def _vertical_unit(tie: Tie, samples: pd.DataFrame) -> Unit:

@@ -1,6 +1,7 @@
 """Classifying a pair of cubes, a block of traces at a time."""
 
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -78,7 +79,8 @@ def classify_cubes(tie: Tie, model: ElasticClassifier, folder: str | Path) -> Fa
         raise InputError(f"{out / taken[0]} is not from an earlier classification; choose another folder with --out")
     with derived_cubes(tie.ai, {out / name: words for name, words in contents.items()}, inputs) as outputs:
         work = _Work(tie.ai, tie.vpvs, Lookup.of(model, factors), window, outputs)
-        outside, no_data, blank, *counts = sum(spread(work.classify, tie.ai.blocks(BLOCK), "Classifying cubes"))
+        totals = reduce(np.add, spread(work.classify, tie.ai.blocks(BLOCK), "Classifying cubes"))
+    outside, no_data, blank, *counts = totals
     legend = pd.DataFrame(
         {"code": range(len(files) + 1), "facies": [UNCLASSIFIED, *model.classes_], "file": ["", *files]}
     )

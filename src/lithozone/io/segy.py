@@ -155,19 +155,24 @@ def open_cube(
         if not 1 <= byte <= TRACE_HEADER - 3:
             raise InputError(f"a four-byte number cannot start at byte {byte} of a trace header; give 1 to 237")
     cube = _layout(source)
-    first = cube.mapped(cube.blocks(16_000_000)[0])
+    blocks = cube.blocks(8_000_000)
+    ends = [cube.mapped(block) for block in dict.fromkeys([blocks[0], blocks[-1]])]  # one may be a single inline
+    first = ends[0]
     live = int(first.dead().argmin())
     interval = _short(cube.preamble, 3217, cube.order) or int(first.word(_INTERVAL, 2)[live]) % 2**16
     if not interval:
         raise InputError(f"{source} states no sample interval, in its binary header or its traces; export it again")
-    grids = (pair for pair in ([line_bytes] if line_bytes else _USUAL_LINE_BYTES) if _is_grid(first, pair))
-    grid = next(grids, None)
-    if line_bytes and not any(np.ptp(first.word(byte)) for byte in line_bytes) and cube.traces > 1:
+
+    def words(pair: tuple[int, int]) -> Array:
+        return np.array([np.concatenate([end.word(byte)[~end.dead()] for end in ends]) for byte in pair])
+
+    grid = next((pair for pair in ([line_bytes] if line_bytes else _USUAL_LINE_BYTES) if _is_grid(*words(pair))), None)
+    if line_bytes and (told := words(line_bytes)).shape[1] > 1 and not np.ptp(told, axis=1).any():
         raise InputError(
-            f"bytes {line_bytes[0]} and {line_bytes[1]} are the same in every trace at the start of {source}, so they "
+            f"bytes {line_bytes[0]} and {line_bytes[1]} are the same in every trace at both ends of {source}, so they "
             "are not its inline and crossline numbers; its text header should say where those are"
         )
-    xy_bytes = xy_bytes or (cube.xy_bytes if first.word(cube.xy_bytes[0]).any() else _SOURCE_XY)
+    xy_bytes = xy_bytes or (_SOURCE_XY if words(_SOURCE_XY).any() and not words(cube.xy_bytes).any() else cube.xy_bytes)
     return replace(
         cube, start=float(first.starts()[live]), interval=interval / 1000, line_bytes=grid, xy_bytes=xy_bytes
     )
@@ -197,9 +202,8 @@ def _layout(path: Path) -> Cube:
     return replace(cube, traces=traces)
 
 
-def _is_grid(traces: Traces, line_bytes: tuple[int, int]) -> bool:
+def _is_grid(inline: Array, crossline: Array) -> bool:
     """Tell whether these numbers name each trace once, and fill a fair part of their rectangle."""
-    inline, crossline = (traces.word(byte)[~traces.dead()] for byte in line_bytes)
     across, along, cells = (len(np.unique(numbers)) for numbers in (inline, crossline, (inline << 32) + crossline))
     return min(across, along) > 1 and cells >= max(0.9 * len(inline), 0.2 * across * along)
 

@@ -54,7 +54,7 @@ def draw_slice(
     if view.mapped:
         axes.set(aspect="equal", xlabel="Easting (m)", ylabel="Northing (m)")
         axes.plot(*wells.loc[list(route)].to_numpy().T, color=INK, linewidth=1)
-        axes.scatter(*wells.to_numpy().T, 18, "white", edgecolors=INK, linewidths=0.9, zorder=3)
+        axes.scatter(wells["easting"], wells["northing"], 18, "white", edgecolors=INK, linewidths=0.9, zorder=3)
         halo = [withStroke(linewidth=2, foreground="white")]
         for name in wells.index if len(wells) <= MOST_LABELS else route:
             place = tuple(wells.loc[name])

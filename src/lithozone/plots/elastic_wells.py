@@ -16,7 +16,7 @@ from .colours import blend
 from .panel import build_panel, hang
 from .panel_figure import draw_panel
 from .style import ACCENT, INK, MUTED, add_legend, new_figure, styled
-from .tracks import class_track, curve_track
+from .tracks import Track, class_track, curve_track
 
 MOST_POINTS, MOST_WELLS = 5000, 4
 AI, VPVS, POROSITY, VP = "Acoustic impedance (m/s·g/cm³)", "Vp/Vs", "Porosity (v/v)", "Vp (m/s)"
@@ -53,7 +53,7 @@ def draw_rock_physics(model: ElasticClassifier, colours: Mapping[str, str]) -> F
         (model.velocity_, "porosity", "vp", {"xlabel": POROSITY, "ylabel": VP, "title": "Velocity from porosity"}),
         (model.porosity_, "ai", "porosity", {"xlabel": AI, "ylabel": POROSITY, "title": "Porosity from impedance"}),
     ]
-    if not (drawn := [(lines, *rest) for lines, *rest in plots if lines]):
+    if not (drawn := [(lines, x, y, labels) for lines, x, y, labels in plots if lines]):
         return None
     figure = new_figure(5 * len(drawn), 3.9)
     for axes, (lines, x, y, labels) in zip(figure.subplots(1, len(drawn), squeeze=False)[0], drawn, strict=True):
@@ -98,7 +98,7 @@ def draw_tracks(
     tables = {name: samples[samples["well"] == name] for name in wells[:MOST_WELLS]}
     curves = {title: column for title, column in curves.items() if column in samples}
     scale = curve_track([], {"": pd.concat(tables.values())[list(curves.values())].to_numpy().ravel()}).curves[0].scale
-    extra = {}
+    extra: dict[str, list[Track]] = {}
     for name, rows in tables.items():
         logs = curve_track(
             rows["md"], {title: rows[column] for title, column in curves.items()}, unit, (scale.left, scale.right)

@@ -59,9 +59,13 @@ def classify_volume(
     predictions
         A facies classifier's table, for ``facies="predicted"``. By default one is trained.
     """
-    folder = _checked(field, out, "cubes.html")
+    folder, chosen = _checked(field, out, "cubes.html"), _Settings.of(field, settings)
+    if chosen.choices.facies == "described" and {*chosen.facies} - {"random_state"}:
+        raise InputError(
+            "--curve and facies.* settings are for predicting facies; add --facies predicted, or omit them"
+        )
     with monitor() as findings:
-        results = _cubes(field, folder, _Settings.of(field, settings), predictions)
+        results = _cubes(field, folder, chosen, predictions)
     results.report = write_page(folder / "cubes.html", "Facies between the wells", results.sections, field, findings)
     return results
 
