@@ -33,7 +33,7 @@ def serving(folder, *options, port=0):
             for line in server.stderr:
                 said += line
                 if found := re.search(r"http://127\.0\.0\.1:\d+/", line):
-                    threading.Thread(target=lambda: sys.stderr.write(server.stderr.read()), daemon=True).start()
+                    threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
                     yield found[0]
                     return
             raise RuntimeError(f"the server did not start:\n{said}")
@@ -55,7 +55,8 @@ class Tab:
 
     def open(self, address):
         self.page.goto(address)
-        self.page.wait_for_selector("#panel[data-drawn]", timeout=120_000)
+        self.page.wait_for_selector("#panel[data-drawn], #toast:not([hidden])", timeout=120_000)
+        assert self.problems == []
 
     def ask(self, expression, given=None):
         """Evaluate JavaScript that may use ``given`` and whatever the page's own modules export."""

@@ -126,7 +126,7 @@ def test_a_field_without_tops_shows_its_logs_and_says_why_nothing_is_picked(fold
     outline = client.post("/api/field", json={}).json()
     section = client.post("/api/describe", json={"names": outline["section"], "datum": outline["datum"]}).json()
     assert [column["marks"] for column in section["columns"]] == [[]] * 4
-    assert client.post("/api/queue", json={}).json() == {"total": 0, "rows": []}
+    assert client.post("/api/queue", json={}).json() == {"total": 0, "rows": [], "picking": False}
     assert client.post("/api/map_values", json={"kind": "thickness", "top": ""}).json()["values"] == []
 
 

@@ -38,3 +38,7 @@ from .elastic_wells import draw_gamma_crossplots as draw_gamma_crossplots
 from .elastic_wells import draw_pdfs as draw_pdfs
 from .elastic_wells import draw_rock_physics as draw_rock_physics
 from .colours import SHADES as SHADES
+from .facies_scores import confusion_figure as confusion_figure
+from .facies_scores import draw_confusion as draw_confusion
+from .facies_scores import roc_figure as roc_figure
+from .panel import close_reach as close_reach

@@ -174,11 +174,19 @@ def default_window(columns: Sequence[Column], hung: Sequence[Hanging]) -> tuple[
     return min(tops) - margin, max(tops) + 1.3 * margin
 
 
+def close_reach(columns: Sequence[Column]) -> float:
+    """Return how far above and below a top to look when correlating it, in metres: about two zones."""
+    thicknesses = [zone.base - zone.top for column in columns for zone in column.zones if zone.base > zone.top]
+    return float(np.clip(2 * np.median(thicknesses or [20]), 15, 150))
+
+
 def distances(columns: Sequence[Column]) -> list[str]:
     """Return the distance between each well and the next at their first tops, in words; empty where unknown."""
     places = [column.well.position(column.marks[0].md if column.marks else 0.0)[0, :2] for column in columns]
     apart = np.hypot(*np.diff(np.reshape(places, (-1, 2)), axis=0).T)
-    return ["" if np.isnan(far) else f"{far:.0f} m" if far < 995 else f"{far / 1000:.1f} km" for far in apart]
+    return [
+        "" if np.isnan(far) else f"{far:.0f} m" if far < 995 else f"{far / 1000:.{int(far < 1e4)}f} km" for far in apart
+    ]
 
 
 def check_datum(panel: Panel, datum: str) -> None:

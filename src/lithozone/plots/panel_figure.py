@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -178,18 +178,26 @@ def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> Non
 
 
 def _name_tops(axes: Axes, placed: Sequence[_Placed], panel: Panel, window: tuple[float, float], body: float) -> None:
-    """Name each top at the right edge, level with its last appearance, pushing crowded names apart."""
-    last = {mark.top: (float(one.hanging.at(mark.md)), mark) for one in placed for mark in one.column.marks[::-1]}
+    """Name the last well's tops at the right edge, and any other top on its line in the last well that has it."""
+    line = (window[1] - window[0]) * 0.125 / body
     rank = {top: number for number, top in enumerate(panel.colours)}
-    shown = [(level, mark) for level, mark in last.values() if window[0] <= level <= window[1]]
-    shown.sort(key=lambda pair: (pair[0], rank.get(pair[1].top, 0)))
-    steps = np.arange(len(shown)) * (window[1] - window[0]) * 0.125 / body
-    wanted = np.array([level for level, _ in shown]) - steps
-    spread = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2 + steps
-    reach = PEAK * any(mark.posterior for mark in placed[-1].column.marks)
-    for (_, mark), level in zip(shown, spread, strict=True):
-        colour = _line_colour(mark, panel)
-        axes.text(placed[-1].right + 0.06 + reach, level, mark.top, size=7.5, weight="bold", color=colour, va="center")
+    named: set[str] = set()
+    for one in reversed(placed):
+        fresh = {mark.top: mark for mark in reversed(one.column.marks) if mark.top not in named}
+        marks = sorted(fresh.values(), key=lambda mark: (mark.md, rank.get(mark.top, 0)))
+        marks = [mark for mark in marks if window[0] <= one.hanging.at(mark.md) <= window[1]]
+        levels = one.hanging.at([mark.md for mark in marks])
+        if named:
+            look = {"size": 6, "ha": "right", "va": "bottom", "bbox": {"fc": "w", "lw": 0, "pad": 0.6, "alpha": 0.85}}
+            kept, x, levels = np.diff(levels, prepend=window[0]) > 0.8 * line, one.right - 0.04, levels - 0.2 * line
+        else:
+            look, kept = {"size": 7.5, "va": "center"}, np.ones(len(marks), dtype=bool)
+            x = placed[-1].right + 0.06 + PEAK * any(mark.posterior for mark in placed[-1].column.marks)
+            wanted = levels - (steps := np.arange(len(marks)) * line)  # crowded names are pushed apart
+            levels = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2 + steps
+        for mark, level in compress(zip(marks, levels, strict=True), kept):
+            axes.text(x, level, mark.top, look, weight="bold", color=_line_colour(mark, panel), zorder=7)
+        named |= set(fresh)
 
 
 def _draw_axis(axes: Axes, datum: str, unit: str, window: tuple[float, float]) -> None:

@@ -65,7 +65,7 @@ def usual_datum(field: Field, names: Sequence[str]) -> str:
     """Return the shallowest top that most of these wells have, to flatten them on; ``md`` if they have none."""
     picked = field.horizons.dropna(subset="md")
     counts = picked.loc[picked["well"].isin(names), "top"].value_counts()
-    return max(field.stratigraphy.order, key=lambda top: counts.get(top, 0)) if len(counts) else "md"
+    return next((top for top in field.stratigraphy.order if counts.get(top, 0) >= 0.7 * counts.max()), "md")
 
 
 def interpreted_wells(field: Field) -> set[str]:

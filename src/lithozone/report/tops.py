@@ -52,9 +52,8 @@ def review_section(
     drawn = pd.concat([picks, suggested.assign(md=suggested["md_alternative"], status="picked")])
     wells = plots.beside_support(field, first["well"], first["top"], support)
     panel = plots.build_panel(field, wells, drawn, posteriors=posteriors)
-    top, base = plots.default_window(panel.columns, plots.hang(panel.columns, first["top"]))
     apart = (first[["md_low", "md_high", "md_alternative"]].astype(float) - first["md"]).abs().max() * METRES[unit]
-    half = max(min((base - top) / 5, 120), 1.3 * apart if pd.notna(apart) else 0)
+    half = max(plots.close_reach(panel.columns), 1.3 * apart if pd.notna(apart) else 0)
     caption = f"{first['top']} in {first['well']}, among the interpreted wells that it was correlated with."
     return section.figure(plots.draw_panel(panel, first["top"], (-half, half), height=4), "first-to-check", caption)
 

@@ -62,7 +62,8 @@ def queue(review: Review, top: str = "") -> dict[str, Any]:
     """Return the head of the review queue, of one top or of all."""
     rows = review.queue()
     rows = rows[rows["top"] == top] if top else rows
-    return {"total": len(rows), "rows": rows.head(QUEUE_SHOWN)[["well", "top", "md", "status", "doubt", "reason"]]}
+    shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "doubt", "reason"]]
+    return {"total": len(rows), "rows": shown, "picking": bool(review.background.progress) and not review.audited}
 
 
 def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A review in progress: the field, the decisions made so far, and the picks that follow from them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,8 @@ import pandas as pd
 
 import lithozone as lz
 from lithozone import Field
-from lithozone.runtime.monitor import aside, track
+from lithozone.io import Edit
+from lithozone.runtime.monitor import track
 
 from .background import Background
 from .decisions import Change, Decisions
@@ -19,16 +20,17 @@ if TYPE_CHECKING:
     from lithozone import FaciesClassifier, TopPicker
     from lithozone.plots.panel import Posterior
 
-BATCH = 12  # wells picked between two chances for the user to come first
-WELLS_KEPT = 48  # whose evidence stays in memory, ready to be re-solved
+BATCH = 25  # wells picked before the queue and the map hear of them
+WELLS_KEPT = 64  # whose evidence stays in memory, ready to be re-solved
 RETRAINED = "results/workbench-model.lzm"
 
 
 @dataclass(frozen=True)
 class Solved:
-    """One well as it stands: the field with its edited tops alone, its rows of picks, and their posterior."""
+    """One well as it stands: the field with its edited tops alone, those tops, its picks and their posterior."""
 
     field: Field
+    known: Mapping[str, float | None]
     picks: pd.DataFrame
     posterior: "Posterior | None"
 
@@ -57,6 +59,7 @@ class Review:
         self._settings = replace(picker)
         self._lock = threading.RLock()
         self._weigh: Callable[[str], Any]
+        self._solve = lru_cache(2 * WELLS_KEPT)(self._solve_anew)
         self._solved: set[str] = set()
         self._picks: pd.DataFrame | None = None
         self._queue: tuple[int, pd.DataFrame] | None = None
@@ -67,6 +70,10 @@ class Review:
     @property
     def order(self) -> list[str]:
         return list(self.colours)
+
+    @property
+    def audited(self) -> bool:
+        return self._suspects is not None
 
     @property
     def edited(self) -> Field:
@@ -91,21 +98,16 @@ class Review:
     def solve(self, name: str, trying: Sequence[Change] = ()) -> Solved:
         """Re-solve one well round its fixed tops. Changes that are only being tried leave no trace."""
         self.background.give_way()
-        wells = self.field.select([name])
-        with self._lock, aside():
-            field = self.decisions.in_well(name, trying)
-            picks, posterior = [], None
-            known = lz.tops.known_tops(field).get(name, {})
-            if self.picker and set(self.picker.order_) - set(known):
-                solution = self.picker.solve(self._weigh(name), known)
-                picks, posterior = solution.picks, (solution.md, solution.posterior)
-            return Solved(field, lz.tops.pick_table(field, self.order, wells, picks), posterior)
+        self.field.select([name])
+        with self._lock:
+            edits = tuple(self.decisions.by_well.get(name, {}).values())
+            return self._solve(name, edits, tuple(trying))
 
     def support(self, name: str, top: str) -> dict[str, float]:
         """Return the weights of the interpreted wells behind a pick, best first."""
         self.background.give_way()
         self.field.select([name])
-        with self._lock, aside():
+        with self._lock:
             behind = self._weigh(name).support.get(top, ()) if self.picker else ()
         return {well: weight for well, _, weight in behind}
 
@@ -170,31 +172,44 @@ class Review:
     def _adopt(self, picker: "TopPicker", draft: bool = False) -> None:
         colours = lz.plots.zone_colours(self.field, picker.order_)
         with self._lock:
-            if set(picker.order_) - set(self.colours):  # a model from another field knows the order better
+            if not set(picker.order_) < set(self.colours):  # picks follow the model's order, where it has them all
                 self.colours = {name: colours[name] for name in (*picker.order_, *colours)}
             self._weigh = lru_cache(WELLS_KEPT)(lambda name: picker.weigh(self.field.wells[name]))
+            self._solve.cache_clear()
             self.picker, self.draft, self._solved, self.notice = picker, draft, set(), ""
             self.epoch += 1
 
+    def _solve_anew(self, name: str, edits: tuple[Edit, ...], trying: tuple[Change, ...]) -> Solved:
+        """``edits`` is there for the cache round this to tell one state of the well from another."""
+        field = self.decisions.in_well(name, trying)
+        picks, posterior = [], None
+        known = lz.tops.known_tops(field).get(name, {})
+        if self.picker and set(self.picker.order_) - set(known):
+            solution = self.picker.solve(self._weigh(name), known)
+            picks, posterior = solution.picks, (solution.md, solution.posterior)
+        return Solved(field, known, lz.tops.pick_table(field, self.order, [field.wells[name]], picks), posterior)
+
     def _pick_the_rest(self) -> None:
+        """Pick one well at a time, on one core, so that the user never waits for more than a well."""
         with self._lock:
             picker, field, solved = self.picker, self.edited, self._solved
         if picker is None:
             return
         known = lz.tops.known_tops(field)
-        names = [name for name in field.wells if set(picker.order_) - set(known.get(name, ()))]
-        batch: list[str] = []
-        for name in track(names, "Picking tops"):
-            batch += [name] if name not in solved else []
-            if batch and (len(batch) == BATCH or name == names[-1]):
-                with aside():
-                    picks = picker.predict(replace(field, tops=field.tops[field.tops["well"].isin(batch)]), batch)
+        wells = [well for well in field.select() if set(picker.order_) - set(known.get(well.name, ()))]
+        wells = [well for well in wells if well.name not in solved]
+        batch, picks = [], []
+        for well in track(wells, "Picking tops"):
+            batch.append(well)
+            picks += picker.solve(picker.weigh(well), known.get(well.name, {})).picks
+            if len(batch) == BATCH or well is wells[-1]:
+                table = lz.tops.pick_table(field, self.order, batch, picks)
                 with self._lock:  # a well edited meanwhile has been solved anew, and a retrained picker starts afresh
                     if picker is self.picker:
-                        self._store([name for name in batch if name not in solved], picks)
-                batch = []
+                        self._store([one.name for one in batch if one.name not in solved], table)
+                batch, picks = [], []
 
-    def _resolve(self, names: "set[str] | list[str]") -> None:
+    def _resolve(self, names: Iterable[str]) -> None:
         for name in names:
             self._store([name], self.solve(name).picks)
 

@@ -55,6 +55,7 @@ class Sections:
                 for column, path in zip(columns, hung, strict=True)
             ],
             "distances": lz.plots.distances(columns),
+            "reach": lz.plots.close_reach(columns),
             "window": lz.plots.default_window(columns, hung),
         }
 
@@ -100,7 +101,6 @@ class Sections:
     def _tops(self, column: Column, solved: Solved) -> dict[str, Any]:
         well = column.well
         edits = list(self.review.decisions.by_well.get(well.name, {}).values())
-        known = lz.tops.known_tops(solved.field).get(well.name, {})
         return {
             "well": well.name,
             "logged": [float(md) for md in well.md[[0, -1]]] if len(well.md) else None,
@@ -109,5 +109,5 @@ class Sections:
             "picks": solved.picks[solved.picks["top"].isin(self.review.order)],
             "edits": edits,
             # An edit is not in force where the user's table has changed since.
-            "decided": [edit.top for edit in edits if abs((known.get(edit.top) or 0) - (edit.md or 0)) < 0.05],
+            "decided": [edit.top for edit in edits if abs((solved.known.get(edit.top) or 0) - (edit.md or 0)) < 0.05],
         }

@@ -3,8 +3,9 @@
 import { call, merged } from "./api.js";
 import { $, toast } from "./dom.js";
 import { changeOf, edit, inTurn } from "./edits.js";
-import { camera, depthY, firstAbove, interpolate, levelAt, mdOf, placeColumns, zoom, AXIS, HEAD } from "./layout.js";
-import { redraw } from "./panel.js";
+import { camera, depthY, firstAbove, interpolate, levelAt, mdOf, placeColumns, AXIS, HEAD } from "./layout.js";
+import { clamp } from "./paint.js";
+import { redraw, zoomBy } from "./panel.js";
 import { reload, toggleWell } from "./section.js";
 import { announce, columnOf, depthText, isSelected, select, state } from "./state.js";
 import { isOwn } from "./tops.js";
@@ -19,7 +20,7 @@ function under({ offsetX: x, offsetY: y }) {
   const place = placeColumns().find(({ left, right }) => x >= Math.max(left, AXIS) && x <= Math.min(right, camera.right));
   if (!place) return {};
   const { column } = place;
-  if (y < HEAD) return { column, closes: state.tab === "section" && y < 30 && x > place.right - 18 };
+  if (y < HEAD) return { column, closes: state.tab === "section" && y < 34 && x > place.right - 18 };
   const away = (mark) => Math.abs(depthY(column, mark.md) - y) - (isSelected(column.well, mark.top) ? 2 : 0);
   const near = column.marks.filter((mark) => isOwn(column, mark) && away(mark) <= GRIP);
   return { column, mark: near.sort((one, other) => away(one) - away(other))[0], md: mdOf(column, levelAt(y)) };
@@ -90,7 +91,7 @@ canvas.addEventListener(
     event.preventDefault();
     if (press) return;
     const [across, down] = event.shiftKey ? [event.deltaY + event.deltaX, 0] : [event.deltaX, event.deltaY];
-    if (event.ctrlKey || event.metaKey) zoom(Math.exp(-Math.sign(down) * Math.min(Math.abs(down), 25) / 100), event.offsetY);
+    if (event.ctrlKey || event.metaKey) zoomBy(Math.exp(-clamp(down, -25, 25) / 100), event.offsetY);
     else Object.assign(camera, { top: camera.top + down / camera.scale, scroll: camera.scroll + across });
     redraw();
   },
@@ -108,10 +109,12 @@ export function cancelDrag() {
   return dragging;
 }
 
-function readout({ column, md }) {
+function readout({ column, md, mark }) {
   const tvdss = interpolate(column.hanging.md, column.tvdss, md);
   const parts = [column.well, `MD ${depthText(md)} ${state.field.unit}`];
   if (Number.isFinite(tvdss)) parts.push(`TVDSS ${depthText(tvdss)}`);
+  const zone = column.zones.find(({ top, base }) => top <= md && md < base);
+  if (mark || zone) parts.push(mark ? `Top ${mark.top}` : zone.name);
   for (const track of column.tracks) {
     const at = track.curves ? firstAbove(track.md, md) : track.top.findIndex((top, bed) => top <= md && md < track.base[bed]);
     if (!track.curves && at >= 0) parts.push(`${track.title} ${track.names[at]}`);

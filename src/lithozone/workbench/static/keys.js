@@ -4,9 +4,10 @@ import { $ } from "./dom.js";
 import { inTurn, redo, undo } from "./edits.js";
 import { cancelDrag } from "./gestures.js";
 import { accept, acceptWell, markAbsent, nudge, release, takeOther } from "./inspector.js";
+import { zoomBy } from "./panel.js";
 import { step } from "./queue.js";
 import { select, state } from "./state.js";
-import { fitTops, hangOn, zoomBy } from "./toolbar.js";
+import { fitTops, hangOn } from "./toolbar.js";
 
 const PLAIN = {
   j: () => inTurn(() => step(1)),

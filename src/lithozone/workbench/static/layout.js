@@ -3,13 +3,13 @@
 import { clamp } from "./paint.js";
 import { state } from "./state.js";
 
-export const HEAD = 82;
-export const NAME_HEIGHT = 24;
+export const HEAD = 86;
+export const NAME_HEIGHT = 28;
 export const AXIS = 58;
 export const DEPTH_WIDTH = 36;
 
-/** The level at the top edge, pixels per metre, pixels scrolled sideways, and the canvas's size. */
-export const camera = { top: 0, scale: 5, scroll: 0, width: 800, height: 600, right: 700 };
+/** The level at the top edge, pixels per metre, pixels scrolled sideways, the canvas's size and the wells' right limit. */
+export const camera = { top: 0, scale: 5, scroll: 0, width: 800, height: 600, right: 700, zooming: false };
 
 // Whole device pixels, so that cached tiles stay sharp.
 export const snap = (pixels) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;

@@ -38,6 +38,8 @@ export const refreshMap = merged(async () => {
 /** Return where a well was last drawn. */
 export const spotOf = (name) => spots.find(({ well }) => well.name === name);
 
+const isCurrent = ({ well }) => state.selected?.well === well.name;
+
 function draw(context, width, height) {
   const placed = state.field?.wells.filter((well) => well.path) ?? [];
   if (!placed.length) {
@@ -57,7 +59,7 @@ function draw(context, width, height) {
   for (const spot of seen) drawWell(context, spot, radius);
   line(context, inSection.map(({ x, y }) => [x, y]), INK, 1.5);
   for (const spot of inSection) drawWell(context, spot, Math.max(radius, 4.5) + 1, true);
-  drawNames(context, [...inSection, ...(seen.length <= 60 ? seen : [])], inSection, Math.max(radius, 4.5), width);
+  drawNames(context, seen.length <= 60 ? [...inSection, ...seen] : inSection.filter(isCurrent), inSection, Math.max(radius, 4.5), width);
   drawKey(context, width, height, scale);
   if (hovered) {
     const value = colouring.values.get(hovered.well.name);
@@ -90,7 +92,7 @@ function drawWell(context, { well, x, y }, radius, inSection = false) {
   context.closePath();
   context.fillStyle = value === undefined ? "#fff" : ramp((value - low) / (high - low || 1));
   context.fill();
-  context.strokeStyle = state.selected?.well === well.name ? ACCENT : inSection ? INK : "#1c273380";
+  context.strokeStyle = isCurrent({ well }) ? ACCENT : inSection ? INK : "#1c273380";
   context.lineWidth = inSection ? 2 : radius / 6;
   context.stroke();
 }

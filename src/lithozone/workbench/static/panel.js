@@ -1,7 +1,7 @@
 // The correlation panel: its layers, from back to front.
 
 import { $ } from "./dom.js";
-import { camera, placeColumns, AXIS, HEAD } from "./layout.js";
+import { camera, placeColumns, zoom, AXIS, HEAD } from "./layout.js";
 import { box, surface } from "./paint.js";
 import { drawAxis, drawDepths, drawDistance, drawFrame, drawHeader } from "./rulers.js";
 import { on, state } from "./state.js";
@@ -10,6 +10,16 @@ import { drawTracks } from "./tracks.js";
 
 export const redraw = surface($("panel"), draw);
 on("section selection", redraw);
+
+let resting;
+
+export function zoomBy(factor, y) {
+  zoom(factor, y);
+  camera.zooming = true;
+  clearTimeout(resting);
+  resting = setTimeout(() => ((camera.zooming = false), redraw()), 120);
+  redraw();
+}
 
 function draw(context, width, height) {
   Object.assign(camera, { width, height });

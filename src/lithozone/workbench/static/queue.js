@@ -2,16 +2,17 @@
 
 import { call, merged } from "./api.js";
 import { $, element, setOptions, swatch } from "./dom.js";
-import { review } from "./section.js";
+import { prepare, review } from "./section.js";
 import { announce, isSelected, on, state } from "./state.js";
 
 let place = 0; // in the queue of the pick last opened, which is kept when that pick leaves the queue
 
 export const loadQueue = merged(async () => {
-  const { total, rows } = await call("queue", { top: $("queue-top").value });
+  const { total, rows, picking } = await call("queue", { top: $("queue-top").value });
   state.queue = rows;
   $("queue-count").textContent = total.toLocaleString("en");
-  const remark = total ? `and ${(total - rows.length).toLocaleString("en")} less doubtful` : "No picks to review.";
+  const none = picking ? "Picks appear here as they are made." : "No picks to review.";
+  const remark = total ? `and ${(total - rows.length).toLocaleString("en")} less doubtful` : none;
   const ending = total && total === rows.length ? [] : [element("li", { className: "remark" }, remark)];
   $("queue").replaceChildren(...rows.map(item), ...ending);
   highlight();
@@ -29,7 +30,9 @@ async function open(at) {
   if (!state.queue[at]) return;
   place = at;
   $("queue").children[at].scrollIntoView({ block: "nearest" });
-  await review(state.queue[at]);
+  const [pick, next] = state.queue.slice(at);
+  await review(pick);
+  if (next) prepare(next);
 }
 
 function item(row, at) {

@@ -11,13 +11,12 @@ export function drawHeader(context, { column, slots, left, right }) {
   const width = right - left;
   const scales = TOP + NAME_HEIGHT;
   const share = view().shares?.get(column.well);
-  const remark = column.hanging.note || (share ? `${Math.round(100 * share)}% of support` : "");
-  const name = remark && width > 7 * column.well.length + 70 ? `${column.well}  ·  ${remark}` : column.well;
+  const remark = [share && `${Math.round(100 * share)}% of the support`, column.hanging.note].filter(Boolean).join(" · ");
   box(context, left, TOP, width + 1, NAME_HEIGHT, state.selected?.well === column.well ? ACCENT : "#2a3b4a");
-  const style = { bold: true, size: 12, colour: "#fff", align: "center", most: width - 34 };
-  text(context, name, left + width / 2, TOP + NAME_HEIGHT / 2 + 1, style);
-  if (state.tab === "section") text(context, "×", right - 9, TOP + 12, { size: 14, colour: "#a9b8c5", align: "center" });
-  if (column.hanging.note) box(context, left, scales - 3, width + 1, 3, "#e0a23b");
+  const style = { align: "center", most: width - 34 };
+  text(context, column.well, left + width / 2, TOP + (remark ? 9.5 : 15), { ...style, bold: true, size: 12, colour: "#fff" });
+  text(context, remark, left + width / 2, TOP + 21.5, { ...style, size: 9.5, colour: column.hanging.note ? "#f5c878" : "#b9c7d3" });
+  if (state.tab === "section") text(context, "×", right - 9, TOP + 14, { size: 14, colour: "#a9b8c5", align: "center" });
 
   drawFrame(context, { slots, left, right }, scales, HEAD);
   box(context, left, HEAD - 1, width, 1, FRAME);

@@ -60,6 +60,12 @@ export async function review(pick) {
   await changeView("review", { wells, datum: pick.top, shares: new Map(shares) }, () => closeIn(pick));
 }
 
+/** Have the server weigh a pick's wells while the user is still looking at the one before. */
+export async function prepare(pick) {
+  const { wells } = await call("beside", { name: pick.well, top: pick.top });
+  for (const well of wells) await Promise.all([call("describe", { names: [well], datum: "md" }), tracksOf(well)]);
+}
+
 /** Look at a pick with all the depths it might have, and enough of the logs round it to correlate by. */
 export function closeIn(pick) {
   select(pick);
@@ -70,8 +76,7 @@ export function closeIn(pick) {
   const other = row?.md_alternative && row.md_alternative * state.field.metres;
   const middle = levelOf(column, mark.md);
   const depths = [mark.low, mark.high, suggestion?.md, other].filter(Number.isFinite);
-  const reach = Math.max(...depths.map((md) => 1.4 * Math.abs(levelOf(column, md) - middle)), 8);
-  const half = Math.max(reach, Math.min((state.window[1] - state.window[0]) / 4, 120));
+  const half = Math.max(state.reach, ...depths.map((md) => 1.3 * Math.abs(levelOf(column, md) - middle)));
   show([middle - half, middle + half]);
 }
 

@@ -12,6 +12,7 @@ export const state = {
   datum: "md", // that the columns are hung on
   distances: [],
   window: [0, 100], // holds the tops
+  reach: 20, // above and below a pick under review
   hiddenTracks: new Set(),
   selected: null, // {well, top}
   drag: null, // {well, top, md, held, refusal}; kept after the button is let go, until the edit is saved

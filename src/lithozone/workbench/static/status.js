@@ -60,7 +60,7 @@ function show({ progress, draft, problem, edits }) {
   $("job").hidden = !progress;
   if (!progress) return;
   const [task, done, total] = progress;
-  $("job-text").textContent = draft ? `Draft picks for now. ${task}` : task;
+  $("job-text").textContent = `${draft ? "Draft picks for now. " : ""}${task}${total ? ` ${Math.round((100 * done) / total)}%` : ""}`;
   if (total) Object.assign($("job-bar"), { max: total, value: done });
   else $("job-bar").removeAttribute("value");
 }

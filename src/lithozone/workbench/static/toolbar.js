@@ -1,13 +1,12 @@
 // The controls over the panel, and the key to its facies.
 
 import { $, element, setOptions, swatch, toast } from "./dom.js";
-import { trackName, zoom } from "./layout.js";
-import { redraw } from "./panel.js";
+import { trackName } from "./layout.js";
+import { redraw, zoomBy } from "./panel.js";
 import { step } from "./queue.js";
 import { changeView, closeIn, fit, review, toggleWell } from "./section.js";
 import { announce, on, state } from "./state.js";
 
-export const zoomBy = (factor) => (zoom(factor), redraw());
 export const fitTops = () => (fit(), redraw());
 
 export function hangOn(datum) {

@@ -1,6 +1,6 @@
 // Drawing zones and tops, with each pick's range and probability.
 
-import { camera, depthY, DEPTH_WIDTH, HEAD } from "./layout.js";
+import { camera, depthY, AXIS, DEPTH_WIDTH, HEAD } from "./layout.js";
 import { blend, box, clamp, line, polygon, tag, text, textWidth, INK, MUTED } from "./paint.js";
 import { depthText, isSelected, state } from "./state.js";
 
@@ -75,21 +75,38 @@ export function drawSelected(context, { column, left, right }) {
   tag(context, words, Math.max(left, right - 20 - textWidth(context, words) - 12), y - 15, colour);
 }
 
-/** Name each top at the right edge, level with its last appearance, pushing crowded names apart. */
+/** Name the last well's tops at the right edge, and any other top on its line in the last well that has it. */
 export function drawNames(context, places) {
-  const last = new Map();
-  for (const { column } of places) {
-    for (const mark of column.marks.toReversed()) last.set(mark.top, { mark, y: depthY(column, mark.md) });
-  }
+  const named = new Set();
   const rank = [...state.colours.keys()];
-  const names = [...last.values()].filter(({ y }) => y > HEAD && y < camera.height);
-  names.sort((one, other) => one.y - other.y || rank.indexOf(one.mark.top) - rank.indexOf(other.mark.top));
-  const wanted = names.map(({ y }, at) => y - 14 * at);
+  for (const { column, right } of places.toReversed()) {
+    const atEdge = !named.size;
+    const fresh = column.marks.filter(({ top }) => !named.has(top) && named.add(top));
+    const names = fresh.map((mark) => ({ mark, y: depthY(column, mark.md) })).filter(({ y }) => y > HEAD + 6 && y < camera.height);
+    names.sort((one, other) => one.y - other.y || rank.indexOf(one.mark.top) - rank.indexOf(other.mark.top));
+    if (atEdge) drawAtEdge(context, names);
+    else drawOnLines(context, names.filter(({ mark }) => !isSelected(column.well, mark.top)), right);
+  }
+}
+
+function drawAtEdge(context, names) {
+  const wanted = names.map(({ y }, at) => y - 13 * at);
   names.forEach(({ mark }, at) => {
-    const y = (Math.max(...wanted.slice(0, at + 1)) + Math.min(...wanted.slice(at))) / 2 + 14 * at;
+    const y = (Math.max(...wanted.slice(0, at + 1)) + Math.min(...wanted.slice(at))) / 2 + 13 * at; // pushed apart
     const most = camera.width - camera.right - 8;
     text(context, mark.top, camera.right + 3, y, { bold: true, size: 11.5, colour: lineColour(mark), most });
   });
+}
+
+function drawOnLines(context, names, right) {
+  let above = HEAD + 2;
+  for (const { mark, y } of names) {
+    const width = textWidth(context, mark.top, 10) + 6;
+    if (y - above < 12 || right - 18 - width < AXIS) continue;
+    above = y;
+    box(context, right - 18 - width, y - 13, width, 12, "#ffffffd8");
+    text(context, mark.top, right - 21, y - 6.5, { bold: true, size: 10, colour: lineColour(mark), align: "right" });
+  }
 }
 
 /** Tell a top's own mark from a contact, a repeat across a fault, or the model's view of a suspect pick. */

@@ -5,7 +5,8 @@ import { box, clamp, gradient } from "./paint.js";
 import { state } from "./state.js";
 
 const TILE = 256; // device pixels high
-const TILES_KEPT = 24; // of each well
+const TILES_KEPT = 32; // of each well
+const MOST_STRETCH = 2.5;
 
 const cache = new WeakMap(); // by a well's list of tracks
 let ramp;
@@ -13,12 +14,17 @@ let ramp;
 export function drawTracks(context, place) {
   const { column, slots, left, right } = place;
   const { level } = column.hanging;
-  const look = [camera.scale, devicePixelRatio, right - left, level[1], level.at(-2), slots.map((slot) => trackName(slot.track))];
+  const look = [devicePixelRatio, right - left, level[1], level.at(-2), slots.map((slot) => trackName(slot.track))].join();
   let kept = cache.get(column.tracks);
-  if (kept?.look !== look.join()) cache.set(column.tracks, (kept = { look: look.join(), tiles: new Map() }));
-  const height = TILE / devicePixelRatio;
+  // In the middle of a zoom the old tiles are stretched; they are drawn anew when it rests.
+  const stretch = camera.zooming ? MOST_STRETCH : 1;
+  if (kept?.look !== look || camera.scale > kept.scale * stretch || camera.scale < kept.scale / stretch) {
+    cache.set(column.tracks, (kept = { look, scale: camera.scale, tiles: new Map() }));
+  }
+  const height = (TILE / devicePixelRatio) * (camera.scale / kept.scale);
+  context.imageSmoothingEnabled = false;
   for (let number = Math.floor((HEAD - yOf(0)) / height); yOf(0) + number * height < camera.height; number++) {
-    if (!kept.tiles.has(number)) kept.tiles.set(number, drawTile(place, number * height, height));
+    if (!kept.tiles.has(number)) kept.tiles.set(number, drawTile(place, number, kept.scale));
     const tile = kept.tiles.get(number);
     context.drawImage(tile, left, yOf(0) + number * height, tile.width / devicePixelRatio, height);
   }
@@ -31,11 +37,13 @@ function across({ left, right, log }, value) {
   return clamp(share, 0, 1);
 }
 
-function drawTile({ column, slots, left, right }, top, height) {
+function drawTile({ column, slots, left, right }, number, scale) {
+  const height = TILE / devicePixelRatio;
+  const top = number * height;
   const tile = new OffscreenCanvas(Math.ceil((right - left) * devicePixelRatio), TILE);
   const context = tile.getContext("2d");
-  const depths = [top - 2, top + height + 2].map((y) => mdOf(column, y / camera.scale));
-  const y = (md) => levelOf(column, md) * camera.scale - top;
+  const depths = [top - 2, top + height + 2].map((y) => mdOf(column, y / scale));
+  const y = (md) => levelOf(column, md) * scale - top;
   for (const { track, left: start, width } of slots) {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, start * devicePixelRatio, 0);
     if (track.curves) drawCurves(context, track, width, height, depths, y);
