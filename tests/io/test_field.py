@@ -220,3 +220,11 @@ def test_convert_refuses_without_writing(tmp_path, command):
         shown = command("convert", *words)
         assert shown.status == 1 and message in shown.err
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+def test_a_near_name_is_pointed_out_and_never_matched(tmp_path):
+    field = field_of(
+        tmp_path, {"logs/x.las": las("Kronos 1"), "logs/A.las": las("A ST2"), "wells.csv": "well\nKronons_1\nA"}
+    )
+    assert "if Kronos 1 is the same well" in said(field, "well with no log")
+    assert "A ST2" in said(field, "log names another well")

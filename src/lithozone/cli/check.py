@@ -9,7 +9,7 @@ import typer
 import lithozone as lz
 
 from .console import show_findings, working
-from .options import FieldFolder
+from .options import FieldFolder, Scheduler
 
 app = typer.Typer()
 
@@ -21,9 +21,10 @@ def check(
     folder: FieldFolder,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="List every well, curve and finding.")] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Show what was read from a field, and every finding."""
-    with working():
+    with working(scheduler):
         field = lz.read_field(folder)
     summary = lz.io.summarise(field)
     if as_json:

@@ -48,6 +48,8 @@ def matching(cells: pa.Array, pattern: str) -> Array:
 def plain_numbers(cells: pa.Array) -> Array | None:
     """Return the cells as numbers if that takes no judgement, else None."""
     try:
+        if len(cells) > 100_000:
+            pc.cast(cells[:1000], pa.float64(), safe=False)  # a cast that fails is slow, so try a few first
         return pc.cast(cells, pa.float64(), safe=False).to_numpy(zero_copy_only=False, writable=True)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return None
@@ -66,9 +68,13 @@ def to_numbers(
     if mark != "," or not is_text:
         values = plain_numbers(pc.if_else(pc.equal(cells, ""), None, cells) if is_text else cells)
     if values is None:
-        cells = _normalised(as_text(cells))
-        values = _grouped_numbers(cells, mark, certain) if thousands else _cast(pc.replace_substring(cells, ",", "."))
-        unread = np.isnan(values) & ~matching(cells, _NO_VALUE) | np.isinf(values)
+        encoded = pc.dictionary_encode(as_text(cells))
+        texts, places = _normalised(encoded.dictionary), encoded.indices.to_numpy()
+        try:
+            read = _grouped_numbers(texts, mark, certain) if thousands else _cast(pc.replace_substring(texts, ",", "."))
+        except AmbiguousNumber as doubt:
+            raise AmbiguousNumber(int((places == doubt.row).argmax())) from None
+        values, unread = read[places], (np.isnan(read) & ~matching(texts, _NO_VALUE) | np.isinf(read))[places]
     else:
         unread = np.isinf(values)
     values[unread] = np.nan

@@ -133,7 +133,7 @@ def _likeliest_kind(source: Source) -> str:
         (kind, test) for kind, test in tests if kind.rstrip("s") in source.path.stem.casefold() and kind != "wells"
     ]
     named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
-    sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests))
+    sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests), headers_only=True)
     keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
     if not sheets and not headless_table(source):
         raise source.refusal(
@@ -149,7 +149,7 @@ def _logged_wells(source: Source, logs: list[Log]) -> list[tuple[Well, str]]:
         log.unit = log.unit or ("m" if metric_step(log) else None)
         if len(log.depth):
             runs.setdefault(log.well or log.uwi or source.path.stem, []).append(log)
-    wells = []
+    wells: list[tuple[Well, str]] = []
     for name, own in runs.items():
         well, disputed = splice([standardise(log) for log in own])
         if disputed:

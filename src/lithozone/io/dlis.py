@@ -1,6 +1,5 @@
 """Reading DLIS."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,13 @@ _NULL = -999.25
 
 def read_dlis(source: Source) -> list[Log]:
     """Return a log for each frame that is indexed by depth."""
-    from dlisio import dlis
+    from dlisio import common, dlis
+
+    common.set_encodings(["latin1"])  # for names that are not UTF-8
 
     logs, skipped = [], []
     try:
-        with warnings.catch_warnings(action="ignore"), dlis.load(str(source.path)) as files:
+        with dlis.load(str(source.path)) as files:
             for file in files:
                 header = _header(file)
                 for frame in file.frames:
@@ -45,7 +46,7 @@ def read_dlis(source: Source) -> list[Log]:
 
 
 def _text(value: Any) -> str:
-    return clean(value.decode("cp1252", "replace") if isinstance(value, bytes) else str(value or ""))
+    return clean("" if value is None else str(value))
 
 
 def _about(channel: Any) -> tuple[str, str]:

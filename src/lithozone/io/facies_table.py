@@ -16,7 +16,8 @@ from .measures import number
 from .names import listed
 from .rows import Rows, Spans, drop_rows, in_logs, past_limits, settle_unit, share, start_frame
 from .source import Source
-from .table import Table, read_tables
+from .table import Table
+from .table_files import read_tables
 from .tops_table import one_or_each
 
 _TOPS = (*h.TOP_DEPTH, "top", *h.MD)

@@ -15,7 +15,7 @@ from .field_logs import leaving_out, logged_well, read_all_logs, refuse_without_
 from .field_paths import Known, locate_wells
 from .folder import Folder, open_folder
 from .heads import read_heads
-from .log_owners import assign_logs, link_orphans
+from .log_owners import assign_logs, link_orphans, without_logs
 from .names import label_key
 from .rows import Rows
 from .settings import FILE_NAME
@@ -66,6 +66,7 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
         for well, file in rows.frame[["well", "file"]].to_numpy()
         if file
     }
+    tabled = set(index.uwis)
     owned = assign_logs(logs, index, files)
     headed = {well for rows in heads for well in rows.frame["well"].tolist()}
     _merge(
@@ -85,11 +86,9 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
     )
     if not spans:
         raise refuse_without_logs(found)
-    findings += [
-        Finding("well with no log", "it is in the tables, but no log belongs to it", well=name)
-        for name in every
-        if name not in owned
-    ]
+    findings += without_logs(
+        [name for name in every if name not in owned], [name for name in owned if name not in tabled]
+    )
     log_units = Counter(well.depth_unit for name, well in every.items() if name in spans)
     possible = set(METRES) if any(log.in_inches for log in logs) else set(log_units)
     known = Known(found, index, owned, spans, possible)

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from lithozone.model import METRES, DepthUnit, Finding, InputError, Well
-from lithozone.runtime.monitor import track
+from lithozone.runtime.parallel import spread
 
 from .folder import Folder
 from .log import Log
@@ -32,9 +33,15 @@ def leaving_out(source: Source) -> Iterator[None]:
 def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool) -> list[Log]:
     """Return every log that can be read and has a depth unit: its own, or the one that the rest agree on."""
     logs: list[Log] = []
-    for source in track(folder.sources["logs"], "Reading logs"):
-        with leaving_out(source):
-            logs += filter(_holds_data, read_logs(source, skim))
+    # Each file gets findings of its own, and a path that holds on a worker with another working folder.
+    sources = [replace(source, path=source.path.absolute(), findings=[]) for source in folder.sources["logs"]]
+    size = len(sources) if skim else min(len(sources) // 16 + 1, 50)  # headers alone gain nothing from threads
+    batches = [sources[start : start + size] for start in range(0, len(sources), size)]
+    for batch in spread(partial(_read_batch, skim), batches, "Reading logs"):
+        for source, found in batch:
+            folder.findings += source.findings
+            source.findings = folder.findings
+            logs += found
     for log in logs:
         if log.unit is None and metric_step(log):
             log.unit = "m"
@@ -52,6 +59,14 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
             else:
                 folder.findings.append(log.source.refusal(f"it states no depth unit; {log.source.unit_remedy}").finding)
     return [log for log in logs if log.unit or not len(log.depth)]
+
+
+def _read_batch(skim: bool, sources: list[Source]) -> list[tuple[Source, list[Log]]]:
+    read: list[tuple[Source, list[Log]]] = [(source, []) for source in sources]
+    for source, logs in read:
+        with leaving_out(source):
+            logs += filter(_holds_data, read_logs(source, skim))
+    return read
 
 
 def _holds_data(log: Log) -> bool:

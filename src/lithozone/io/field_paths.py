@@ -79,7 +79,7 @@ def locate_wells(known: Known, wells: dict[str, Well], tables: Sequence[Rows]) -
                         )
         if path is None and name in unreadable:
             kb, doubts = math.nan, [*doubts, "unreadable survey"]
-        elif path is None and deviated:
+        elif path is None and deviated and name in known.spans:
             doubts.append("no survey, taken as vertical")
             findings.append(Finding("no survey", "taken as vertical, though other wells are deviated", well=name))
         east, north, datum = (None if math.isnan(value) else float(value) for value in (easting, northing, kb))

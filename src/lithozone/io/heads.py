@@ -13,7 +13,8 @@ from .log import Item, Log
 from .measures import Length, degrees, length_unit, number
 from .rows import Rows, drop_rows, start_frame
 from .source import Source
-from .table import Table, read_tables
+from .table import Table
+from .table_files import read_tables
 from .tops_table import one_or_each
 
 _NAMES = (*h.WELL, "name")

@@ -18,7 +18,10 @@ from .measures import Length, length_unit, number
 from .names import listed
 from .sheets import from_rows
 from .source import Refusal, Source
-from .table import Table, to_table
+from .table import Table
+from .table_files import to_table
+
+Dataset = tuple[Section, list[CurveLine]]
 
 _NO_ITEM = Item("", "")
 _PARTS = {"tops": "top|formation|marker", "facies": "lith|facies", "surveys": "inclinometry|deviation|survey"}
@@ -37,7 +40,8 @@ def read_las(source: Source, text: str) -> list[Log]:
     datasets, described = _sort_sections(source, sections)
     header = read_items(described)
     tables: dict[str, list[Table]] = {}
-    candidates, others = [], []
+    candidates: list[Dataset] = []
+    others: list[Dataset] = []
     for section, curves in datasets:
         part = _part(section, curves)
         if len(curves) == 1 < len(datasets):
@@ -96,11 +100,10 @@ def skim_las(source: Source) -> Log | None:
     )
 
 
-def _sort_sections(
-    source: Source, sections: list[Section]
-) -> tuple[list[tuple[Section, list[CurveLine]]], list[Section]]:
+def _sort_sections(source: Source, sections: list[Section]) -> tuple[list[Dataset], list[Section]]:
     """Pair each data section with the curves defined for it, and set the sections of header items apart."""
-    datasets, described = [], []
+    datasets: list[Dataset] = []
+    described = []
     definitions: dict[str, list[CurveLine]] = {}
     latest: list[CurveLine] = []
     for section in sections:

@@ -1,6 +1,5 @@
 """Reading a file of logs in any format, and the logs that come as tables."""
 
-
 import numpy as np
 import pandas as pd
 
@@ -15,7 +14,8 @@ from .log import TIME_INDEXED, Channel, Item, Log, is_text, text_channel
 from .rms import is_rms, read_rms
 from .sheets import TABLES, WORKBOOKS
 from .source import Source
-from .table import Table, read_tables
+from .table import Table
+from .table_files import read_tables
 
 RMS_WELLS = (".rmswell", ".w", ".bw")
 LOG_ONLY = (".las", ".las2", ".las3", ".dlis", *RMS_WELLS)

@@ -137,12 +137,10 @@ def _write_las(
     folder = path.with_suffix("") if path.suffix.lower() == ".las" else path
     targets = {well: folder / f"{stem}.las" for well, stem in safe_names(wells).items()}
     targets = dict.fromkeys(wells, path) if len(wells) == 1 and folder != path else targets
-    existing = {
-        (found.st_dev, found.st_ino): source for source in inputs if source.exists() and (found := source.stat())
-    }
-    for target in targets.values():
-        found = target.stat() if target.exists() else None
-        check_target(target, [existing[key]] if found and (key := (found.st_dev, found.st_ino)) in existing else [])
+    existing = {source.stat().st_ino: source for source in inputs if source.exists()}
+    for target in targets.values():  # all before any is written, and each against one input, not thousands
+        same = existing.get(target.stat().st_ino) if target.exists() else None
+        check_target(target, [same] if same else [])
 
     taken = {"dept"}
     curve_lines, code_lines = [_line("DEPT", unit, "", "Measured depth")], []

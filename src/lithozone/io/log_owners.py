@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 import numpy as np
+
+from lithozone.model import Finding
 
 from .log import Log
 from .names import distinct, well_key
@@ -15,7 +18,7 @@ _RUN = r"(run|r|pass|suite|part|section|trip|log|logs|las|main|repeat|comp|compo
 _RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|facies|lith\w*)"
 _RUN_NAME = re.compile(rf"(?i)({_RUN}[\W_]*\d*[\W_]*)+")
 _RUN_SUFFIX = re.compile(rf"(?i)([\W_]+(?!r\d){_RUN}[\W_]?\d*)+$")
-_SIDETRACK = re.compile(r"(t|st|bp|sidetrack)\d*|[a-z]\d?")
+_SIDETRACK = re.compile(r"(t|st|bp|sidetrack)\d*|[a-z]\d?|\d+")
 
 
 def assign_logs(logs: Sequence[Log], index: WellIndex, files: Mapping[str, str]) -> dict[str, list[Log]]:
@@ -28,7 +31,8 @@ def assign_logs(logs: Sequence[Log], index: WellIndex, files: Mapping[str, str])
     for log in logs:
         if well := _named_well(log, index, files):
             owned.setdefault(well, []).append(log)
-            if (other := index.find(log.well)) not in (None, well) and not log.shares_file:
+            other = index.find(log.well) or (log.well if _extends(log.well, well) else well)
+            if other != well and not log.shares_file:
                 message = f"its header names the well {other}, but its file name or UWI gives it to {well}"
                 log.source.report("log names another well", message)
         elif well := index.find(log.well):
@@ -82,10 +86,15 @@ def _named_well(log: Log, index: WellIndex, files: Mapping[str, str]) -> str | N
     )
 
 
+def _extends(name: str, other: str) -> bool:
+    """Say whether a name is another with the mark of a sidetrack, or more digits, added."""
+    key, start = well_key(name), well_key(other)
+    return key.startswith(start) and bool(_SIDETRACK.fullmatch(key[len(start) :]))
+
+
 def _other_hole(log: Log, runs: Sequence[Log]) -> str:
     """Return what suggests that a log is of another hole than these runs, if anything does."""
-    stem, named = well_key(_stem(log)), well_key(log.well)
-    if named and stem.startswith(named) and (_SIDETRACK.fullmatch(stem[len(named) :]) or stem[len(named) :].isdigit()):
+    if log.well and _extends(_stem(log), log.well):
         return "its file name is that of a sidetrack or another well"
     for run in runs:
         if log.uwi and run.uwi and well_key(log.uwi) != well_key(run.uwi):
@@ -123,8 +132,8 @@ def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
     for (_, named), runs in groups.items():
         first = runs[0]
         shared = bool(first.well) and (sharing[named] > 1 or index.find(first.well) is not None)
-        stem = _stem(first) if sharing[named] == 1 or first.well else first.source.path.stem
-        name = distinct(first.well if first.well and not shared else first.uwi or stem, taken)
+        filed = _stem(first) if sharing[named] == 1 or first.well else first.source.path.stem
+        name = distinct(first.well if first.well and not shared else first.uwi or filed, taken)
         if shared and sharing[named] > 1:
             remedy = (
                 "" if first.uwi else "; if they are runs of one well, list it in the wells table or under [matches]"
@@ -141,4 +150,15 @@ def link_orphans(orphans: Sequence[str], owned: Mapping[str, Sequence[Log]]) -> 
     for well, runs in owned.items() if orphans else ():
         for log in (log for log in runs if log.uwi):
             index.add(well, log.uwi, log.well if well_key(well) == well_key(log.uwi) else "")
-    return {orphan: well for orphan in orphans if (well := index.find(orphan))}
+    return {orphan: found for orphan in orphans if (found := index.find(orphan))}
+
+
+def without_logs(orphans: Sequence[str], untabled: Sequence[str]) -> list[Finding]:
+    """Report the tables' wells that have no log, pointing to any log with a near name that the tables lack."""
+    spelt = {well_key(name): name for name in untabled} if len(orphans) * len(untabled) < 20_000 else {}
+    findings = []
+    for name in orphans:
+        near = get_close_matches(well_key(name), list(spelt), n=1, cutoff=0.8)
+        hint = f"; if {spelt[near[0]]} is the same well, say so under [matches]" if near else ""
+        findings.append(Finding("well with no log", f"it is in the tables, but no log belongs to it{hint}", well=name))
+    return findings

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .names import label_key
 from .source import Source
-from .table import read_tables
+from .table_files import read_tables
 
 
 def read_penalty(path: str | Path) -> pd.DataFrame:

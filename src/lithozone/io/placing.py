@@ -58,14 +58,15 @@ def place_wells(
         | (np.abs(globe) > (360, 90)).any(axis=1)
         | (rough & (2 * rough.sum() < np.isfinite(globe[:, 0]).sum()))
     )
-    given = np.where(wrong[:, None], globe, grid)
+    given = grid.copy()
+    given[wrong] = globe[wrong]
     grid[blank], globe[wrong] = np.nan, np.nan
     positions, crs = _one_map(names, grid, globe, mapped, settings, findings)
-    for row in np.flatnonzero((blank | wrong) & np.isnan(positions[:, 0])):
+    for row in np.flatnonzero((blank | wrong) & np.isnan(positions[:, 0])).tolist():
         doubt(row, "position", f"{given[row, 0]:.10g}, {given[row, 1]:.10g} is not a whole position")
     if np.isfinite(positions[:, 0]).sum() >= 4:
         distance = np.linalg.norm(positions - np.nanmedian(positions, axis=0), axis=1)
-        for row in np.flatnonzero(distance > max(_FAR, 10 * np.nanquantile(distance, 0.7, method="lower"))):
+        for row in np.flatnonzero(distance > max(_FAR, 10 * np.nanquantile(distance, 0.7, method="lower"))).tolist():
             doubt(row, "position", f"it lies {distance[row] / 1000:,.0f} km from the other wells")
             positions[row] = np.nan
 
@@ -83,13 +84,16 @@ def place_wells(
                 Finding("datums disagree", f"{kb:.1f} m was used, but a header gives {other:.1f} m", well=name)
             )
     # Depths may all be measured from sea level, but one zero among real datums is an empty field.
-    for row in np.flatnonzero((datums == 0) & np.nan_to_num(datums).any()):
+    for row in np.flatnonzero((datums == 0) & np.nan_to_num(datums).any()).tolist():
         doubt(row, "datum", "it is 0, where other wells' are not")
         datums[row] = np.nan
     for row, usual in _odd_datums(datums, grounds, positions):
         doubt(row, "datum", f"it is {datums[row]:,.1f} m, where the wells around are at about {usual:,.0f} m")
         datums[row] = np.nan
-    return {name: Place(*positions[row], datums[row], tuple(doubts[name])) for row, name in enumerate(names)}, crs
+    return {
+        name: Place(positions[row, 0], positions[row, 1], datums[row], tuple(doubts[name]))
+        for row, name in enumerate(names)
+    }, crs
 
 
 def _one_map(

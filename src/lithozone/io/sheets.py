@@ -44,8 +44,8 @@ class Sheet:
     short_rows: list[tuple[int, int]] = field(default_factory=list)  # line, and number of cells
 
 
-def read_sheets(source: Source, is_header: IsHeader) -> list[Sheet]:
-    """Return each sheet of the file that has the wanted header."""
+def read_sheets(source: Source, is_header: IsHeader, headers_only: bool = False) -> list[Sheet]:
+    """Return each sheet of the file that has the wanted header. With ``headers_only``, rows may be left out."""
     source.check_size()
     suffix = source.path.suffix.lower()
     if suffix == ".parquet":
@@ -53,6 +53,7 @@ def read_sheets(source: Source, is_header: IsHeader) -> list[Sheet]:
     if suffix in WORKBOOKS:
         return list(_workbook(source, is_header))
     text = source.text()
+    text = text[: text.find("\n", 500_000)] if headers_only and "\n" in text[500_000:] else text
     sheet = _petrel(source, text, is_header) if is_petrel(text) else _delimited(source, text, is_header)
     return [sheet] if sheet else []
 
@@ -113,7 +114,7 @@ def _keys(cells: Sequence[str]) -> set[str]:
 def _delimited(source: Source, text: str, is_header: IsHeader) -> Sheet | None:
     """Find the header and the separator together: titles and decimal commas mislead any count of characters."""
     top = [line.rstrip("\n") for line in islice(io.StringIO(text[:2_000_000]), limits.TITLE_ROWS + 20)]
-    found = []
+    found: list[tuple[bool, int, str, list[str]]] = []
     for place, line in enumerate(top[: limits.TITLE_ROWS]):
         if found and place > found[0][1] + 10:
             break

@@ -56,7 +56,7 @@ def _ordered_rows(log: Log) -> Array | slice:
     """Return the rows in order of depth, without those that have none or repeat one."""
     depth, source = log.depth, log.source
 
-    def line(row: int) -> int | None:
+    def line(row: int | np.integer) -> int | None:
         return None if log.lines is None else log.lines[row]
 
     missing = np.isnan(depth) | (np.isin(depth, NULLS) if not depth.min(initial=0) > -999 else False)

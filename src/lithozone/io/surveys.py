@@ -14,7 +14,8 @@ from .heads import Head
 from .log_files import rows_by_well
 from .measures import Length, length_unit, number
 from .source import Source
-from .table import Table, read_tables
+from .table import Table
+from .table_files import read_tables
 from .tops_choice import depths_along
 
 _EAST_OFFSET = ("dx", "east", "ew", "e", "eastwest", "xoffset", "eastoffset", "offsetew", "ewoffset", "localeast")

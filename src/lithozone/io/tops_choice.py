@@ -41,7 +41,7 @@ def measured_tops(rows: Rows, wells: Mapping[str, Well], spans: Spans, log_units
     frame = rows.frame.reset_index(drop=True)
     vertical = frame["md"].isna() & (frame["status"] != "absent")
     by_well = frame[vertical].groupby("well", sort=False)[["tvdss", "tvd"]]
-    picks = [(wells[name], group.index, *group.to_numpy().T) for name, group in by_well]
+    picks = [(wells[name], group.index, group["tvdss"].to_numpy(), group["tvd"].to_numpy()) for name, group in by_well]
 
     def reading(unit: Length) -> tuple[Array, int]:
         options = []

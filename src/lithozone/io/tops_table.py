@@ -15,7 +15,8 @@ from .names import listed
 from .rows import Rows, drop_rows, past_limits, start_frame
 from .sheets import WORKBOOKS, from_rows, split_line
 from .source import Source
-from .table import Table, read_tables, to_table
+from .table import Table
+from .table_files import read_tables, to_table
 
 #: What our exports put in Petrel's Interpreter column, for each origin that is not a person.
 INTERPRETERS = {"predicted": "lithozone", "accepted": "lithozone (accepted)"}

@@ -120,8 +120,10 @@ _ROWS = (
 
 #: Every curve we know, by the name that a well holds it under.
 CATALOGUE: dict[str, Quantity] = {
-    name: Quantity(name, text, unit, (name, *aliases.split()), *rest, logarithmic=unit in ("ohm·m", "mD"))
-    for name, text, unit, aliases, *rest in _ROWS
+    name: Quantity(
+        name, text, unit, (name, *aliases.split()), units, plausible, typical, scale, unit in ("ohm·m", "mD")
+    )
+    for name, text, unit, aliases, units, plausible, typical, scale in _ROWS
 }
 
 _ALIASES = {
