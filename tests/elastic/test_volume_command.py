@@ -9,18 +9,12 @@ from elastic_rocks import layered_cubes, layered_field, traces_of, with_curves, 
 import lithozone as lz
 from lithozone.demo.rock import FACIES
 from lithozone.model import facies_at
-from lithozone.report import page
 from lithozone.workflow import elastic_facies
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     return lz.demo.write_field(lz.demo.tidal_field(wells=8, blind=1), tmp_path_factory.mktemp("demo"))
-
-
-@pytest.fixture
-def quick_figures(monkeypatch):
-    monkeypatch.setattr(page, "_saved", lambda figure, stem, field: {"file": stem.name, "image": "", "size": (1, 1)})
 
 
 def test_the_demo_cubes_beat_the_majority_class_and_are_reported(demo, command):
@@ -68,7 +62,7 @@ def test_a_field_that_names_no_cubes_says_so_and_run_skips_them(demo, command, t
     assert lz.workflow.run_cubes(lz.read_field(bare), None, None, tmp_path) == []
 
 
-def test_one_well_with_impedance_alone_and_no_position_still_gets_cubes_and_a_page(tmp_path, quick_figures):
+def test_one_well_with_impedance_alone_and_no_position_still_gets_cubes_and_a_page(tmp_path):
     def as_given(curves):
         return {"AI": 304_800 / curves["DT"] * curves["RHOB"], "VPVS": curves["DTS"] / curves["DT"]}
 
@@ -99,7 +93,7 @@ def test_run_scores_predicted_wells_apart_and_its_control_never_sees_the_gamma_r
         root=tmp_path,
         settings={"cubes": {key: path.name for key, path in paths.items()}},
     )
-    monkeypatch.setattr(elastic_facies, "predict_facies", lambda bare, _: seen.append(bare) or predictions_of(full))
+    monkeypatch.setattr(elastic_facies, "predict_facies", lambda bare, *_: seen.append(bare) or predictions_of(full))
     monkeypatch.setattr(elastic_facies, "GAMMA_WELLS", 1)
     sections = lz.workflow.run_cubes(field, None, predictions_of(full), tmp_path / "out")
     assert [section.title for section in sections][::3] == ["Facies cubes", "Synthetic gamma ray"]

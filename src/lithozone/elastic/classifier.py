@@ -65,10 +65,13 @@ class ElasticClassifier:
             raise InputError(f"there is a prior for {unknown[0]!r}, but the facies are {', '.join(described)}")
         for name in [] if self.zones else sorted({*described} - {*samples["facies"]}):
             notify(Finding("facies without elastic logs", f"{name} is nowhere logged with shear; cubes will lack it"))
-        return self.learn(samples)
+        self.learn(samples)
+        self.porosity_ = FaciesLines.fit(samples, "ai", "porosity", self.classes_)
+        self.velocity_ = FaciesLines.fit(samples, "porosity", "vp", self.classes_)
+        return self
 
     def learn(self, samples: pd.DataFrame) -> Self:
-        """Learn from a table of ``seismic_scale`` in which every row has impedance, Vp/Vs and facies."""
+        """Learn the densities and priors alone, from a table in which every row has ``ai``, ``vpvs`` and ``facies``."""
         groups = dict(list(samples.groupby("facies")))
         self.samples_, self.classes_ = samples, tuple(groups)
         self.pdfs_ = [
@@ -81,8 +84,8 @@ class ElasticClassifier:
         if not weights.any():
             raise InputError(f"the priors of {', '.join(self.classes_)} are all 0; at least one must be more")
         self.priors_ = weights / weights.sum()
-        self.porosity_ = FaciesLines.fit(samples, "ai", "porosity", self.classes_)
-        self.velocity_ = FaciesLines.fit(samples, "porosity", "vp", self.classes_)
+        self.porosity_: FaciesLines | None = None
+        self.velocity_: FaciesLines | None = None
         return self
 
     def probabilities(self, ai: ArrayLike, vpvs: ArrayLike) -> Array:

@@ -1,7 +1,7 @@
 """The synthetic gamma ray: a published check of predicted facies in wells without core, and its controls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,8 @@ from lithozone.learning.dense import fit_regressor, regress
 from lithozone.learning.metrics import r_squared
 from lithozone.learning.splits import families, well_folds
 from lithozone.logs.cleaning import cleaned
-from lithozone.model import Array, Field, InputError
-from lithozone.runtime.monitor import track
+from lithozone.model import Array, Field, Finding, InputError
+from lithozone.runtime.monitor import notify, track
 
 from .classifier import ElasticClassifier
 from .well_logs import check_logs, seismic_scale
@@ -50,7 +50,7 @@ class GammaCheck:
 
 
 def synthetic_gamma(
-    predicted: Field, without_gr: Field | None, wells: Sequence[str], steps: int = 600, random_state: int = 0
+    predicted: Field, without_gr: Field | None, wells: Sequence[str], steps: int = 400, random_state: int = 0
 ) -> GammaCheck:
     """Predict the gamma ray of ``wells`` with a neural network, from depth and their own facies' densities.
 
@@ -65,8 +65,11 @@ def synthetic_gamma(
     check_logs(predicted)
     table = _inputs(predicted)
     scored = [name for name in wells if name in {*table["well"]}]
+    needs = f"a synthetic gamma ray needs {FEWEST_SAMPLES} samples with GR, sonic, shear and density logs"
     if not scored:
-        raise InputError(f"{', '.join(wells) or 'no well'}: the synthetic gamma ray needs GR, sonic, shear and density")
+        raise InputError(f"{needs}, which {' and '.join(wells)} cannot give; choose other wells with --well")
+    for name in (name for name in wells if name not in scored):
+        notify(Finding("no synthetic gamma ray", needs, well=name))
     family = families(predicted.wells.values())
     pool = list(table["well"].unique())
     alone = [([name], [name]) for name in scored]
@@ -102,19 +105,25 @@ def synthetic_gamma(
 def synchrony(md: Array, measured: Array, synthetic: Array) -> dict[str, float]:
     """Return ``r2``, ``correlation`` and the ``lag`` in metres of best correlation between two logs."""
     step = float(np.median(np.diff(md)))
-    grid = pd.DataFrame({"one": measured, "other": synthetic}, np.round((md - md[0]) / step).astype(int))
-    grid = grid.groupby(level=0).mean().reindex(range(grid.index[-1] + 1))
+    rows = np.round((md - md[0]) / step).astype(int)
     reach = min(round(LONGEST_LAG / step), len(md) // 4)
-    with np.errstate(invalid="ignore", divide="ignore"):  # a constant log has no correlation
-        match = pd.Series({lag: grid["one"].corr(grid["other"].shift(-lag)) for lag in range(-reach, reach + 1)})
-    lag = float(match.idxmax() * step) if match.notna().any() else np.nan
-    return {"r2": r_squared(measured, synthetic), "correlation": float(match[0]), "lag": lag}
+    even = np.full(rows[-1] + 1 + 2 * reach, np.nan)
+    even[rows + reach] = synthetic
+    match = np.array([_correlation(measured, even[rows + lag]) for lag in range(2 * reach + 1)])
+    lag = float(np.nanargmax(match) - reach) * step if np.isfinite(match).any() else np.nan
+    return {"r2": r_squared(measured, synthetic), "correlation": float(match[reach]), "lag": lag}
+
+
+def _correlation(one: Array, other: Array) -> float:
+    both = np.array([one, other])[:, np.isfinite(one + other)]
+    return float(np.corrcoef(*both)[0, 1]) if both.size and np.ptp(both, axis=1).all() else np.nan
 
 
 def _inputs(field: Field) -> pd.DataFrame:
     """Return the samples, indexed by well and depth, with each one's chance of each facies in its own well."""
     tables = []
-    for name, rows in seismic_scale(field, 0).dropna(subset=["ai", "vpvs", "facies"]).groupby("well", sort=False):
+    named = replace(field, wells={name: field.wells[name] for name in field.facies["well"].unique()})
+    for name, rows in seismic_scale(named, 0).dropna(subset=["ai", "vpvs", "facies"]).groupby("well", sort=False):
         well = field.wells[str(name)]
         rows = rows.assign(gr=cleaned(well, "GR")[np.searchsorted(well.md, rows["md"])]).dropna(subset="gr")
         if len(rows) >= FEWEST_SAMPLES:

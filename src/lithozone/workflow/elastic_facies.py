@@ -11,14 +11,14 @@ from lithozone import elastic, facies
 from lithozone.model import METRES, Field, InputError, facies_table, runs
 from lithozone.runtime.monitor import aside
 
-GAMMA_WELLS = 4  # checked by default
+GAMMA_WELLS, OTHER_WELLS = 4, 12  # checked by default, and the most that are only learned from
 #: Logs that owe nothing to the gamma ray. Computed curves, such as shale volume and effective porosity, often do.
 _FREE_OF_GAMMA = ("RHOB", "DPHI", "NPHI", "PE", "DT", "DTS", "VP", "VS", "AI", "VPVS", "RDEP", "RMED", "RSHA")
 
 
-def predict_facies(field: Field, settings: Mapping[str, Any]) -> pd.DataFrame:
-    """Train the default facies classifier, and predict every well."""
-    return facies.make_classifier(field, None, settings).fit(field).predict(field)
+def predict_facies(field: Field, settings: Mapping[str, Any], wells: Sequence[str] | None = None) -> pd.DataFrame:
+    """Train the default facies classifier, and predict these wells, or all."""
+    return facies.make_classifier(field, None, settings).fit(field).predict(field, wells)
 
 
 def with_predicted(field: Field, predictions: pd.DataFrame) -> Field:
@@ -41,21 +41,23 @@ def gamma_check(
 
     By default four wells are checked, those with no described facies first.
     """
-    if not wells:
-        able = [
-            well.name
-            for well in field.wells.values()
-            if np.isfinite(elastic.elastic_logs(well)["vpvs"] * well.curves.get("GR", np.nan)).any()
-        ]
-        described = {*field.facies["well"]}
-        wells = sorted(able, key=lambda name: name in described)[:GAMMA_WELLS]
-    predicted = with_predicted(field, predictions)
-    return elastic.synthetic_gamma(
-        predicted, _predicted_without_gamma(field, settings), wells, random_state=int(settings.get("random_state", 0))
-    )
+    able = [
+        well.name
+        for well in field.wells.values()
+        if np.isfinite(well.curves.get("GR", np.nan) * elastic.elastic_logs(well)["vpvs"]).any()
+    ]
+    if not able:
+        raise InputError(f"no well in {field.name} has gamma ray beside sonic and shear logs, to make a synthetic one")
+    described = {*field.facies["well"]}
+    wells = wells or sorted(able, key=lambda name: name in described)[:GAMMA_WELLS]
+    others = [name for name in able if name not in wells]
+    used = [*wells, *np.random.default_rng(0).permutation(others)[:OTHER_WELLS].tolist()]
+    predicted = with_predicted(field, predictions[predictions["well"].isin(used)])
+    control = _predicted_without_gamma(field, settings, [name for name in used if name in able])
+    return elastic.synthetic_gamma(predicted, control, wells, random_state=int(settings.get("random_state", 0)))
 
 
-def _predicted_without_gamma(field: Field, settings: Mapping[str, Any]) -> Field | None:
+def _predicted_without_gamma(field: Field, settings: Mapping[str, Any], names: Sequence[str]) -> Field | None:
     """Tops are left out too, since they are mostly picked on the gamma ray."""
     with aside():
         shifted = facies.with_shifted_core(field)
@@ -65,6 +67,6 @@ def _predicted_without_gamma(field: Field, settings: Mapping[str, Any]) -> Field
         }
         bare = replace(shifted, wells=wells, tops=field.tops[:0], facies=shifted.facies.assign(source="log"))
         try:
-            return with_predicted(field, predict_facies(bare, {**settings, "curves": None}))
+            return with_predicted(field, predict_facies(bare, {**settings, "curves": None}, names))
         except InputError:
             return None
