@@ -15,12 +15,15 @@ from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
 from .beds import PRICES, boundaries, choose_beds
+from .discriminant import discriminant_scores
 from .folds import Fold, make_folds, split_for
 from .inputs import Layout, describe, place_of, standardised
-from .lessons import Lesson, Plan, network_scaling, teach_network, teach_trees
+from .lessons import Lesson, Plan, network_scaling, teach_discriminant, teach_network, teach_trees
 from .method import Arrays, Example, FaciesMethod, Site
 from .nearby import learn_nearby
 from .sequence import regular, sequence_scores
+
+SPARE = 1.3  # one member draws more beds than all together do
 
 
 @dataclass(kw_only=True, eq=False)
@@ -39,7 +42,7 @@ class FaciesClassifier(FaciesMethod):
         How many pairs of trees and network to train.
     trees, steps
         Trees, and network training steps, in each member; by default more for more samples. With 0 steps, the
-        default under 30,000 samples, there is no network.
+        default under 30,000 samples, a linear discriminant takes the network's place.
 
     Examples
     --------
@@ -77,6 +80,8 @@ class FaciesClassifier(FaciesMethod):
         if plan.steps:
             self.arrays_["scaling"] = network_scaling(lessons, layout)
             teachers["network"] = partial(teach_network, lessons, layout, plan, self.arrays_["scaling"])
+        else:
+            teachers["discriminant"] = partial(teach_discriminant, lessons, layout, plan)
         jobs = [(kind, member, int(rng.integers(2**31))) for member in range(len(folds)) for kind in teachers]
         scores: dict[str, list[Array]] = {kind: [] for kind in teachers}
         taught = spread(partial(_teach, teachers, folds), jobs, "Training")
@@ -105,7 +110,7 @@ class FaciesClassifier(FaciesMethod):
                     parts.append(lesson.example.shares[rows])
                     fair.append(parts[-1] * (seen > 0))  # no member is judged on a facies that it never met
         every = scores.shape[1] // 40_000 + 1
-        usual = {1: [1.0], 2: [0.6, 0.4]}[len(scores)]
+        usual = [0.6, 0.4] if plan.steps else [0.5, 0.6]
         # Errors run through whole beds and whole wells, so samples are worth far less than their number.
         evidence = min(plan.samples * plan.step / 2, 40 * len(lessons))
         self.arrays_["pool"] = fit_pool(scores[:, ::every], np.vstack(fair)[::every], usual, evidence)
@@ -114,7 +119,7 @@ class FaciesClassifier(FaciesMethod):
         for price in PRICES:
             self.details_["boundary_price"] = price
             beds = (choose_beds(md, plan.step, cost, price) for md, cost in zip(depths, costs, strict=True))
-            if sum(map(boundaries, beds)) <= true:
+            if sum(map(boundaries, beds)) <= SPARE * true:
                 break
 
     def _chances(self, site: Site, logs: Arrays) -> Array:
@@ -132,6 +137,8 @@ class FaciesClassifier(FaciesMethod):
             scores = [Trees(**self.arrays_[f"trees {member}"]).predict(inputs)]
             if "network" in self.details_["kinds"]:
                 scores.append(sequence_scores(self.arrays_[f"network {member}"], sequence)[back])
+            else:
+                scores.append(discriminant_scores(self.arrays_[f"discriminant {member}"], inputs[:, layout.sequence]))
             total += pooled(self.arrays_["pool"], np.array(scores))
         return total / self.details_["members"]
 

@@ -10,13 +10,13 @@ from lithozone.learning.boosting import Boosting
 from lithozone.logs.context import centre_and_spread, thinned_out
 from lithozone.model import Array
 
+from .discriminant import discriminant_scores, fit_discriminant
 from .folds import Fold
 from .inputs import Layout, standardised
 from .method import Example
 from .sequence import CROP, fit_sequence, regular, sequence_scores
 
 POOL_ROWS, TRIAL_ROWS, SEQUENCE_ROWS = 240_000, 160_000, 1_500_000
-NOISE = 0.2  # standard deviations added to every input, so that trees cannot tell a well by its exact values
 STRETCH = 128  # samples in a row, of the trial rows
 
 
@@ -54,11 +54,16 @@ class Lesson:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """How hard to train, from how much there is to learn. ``draws`` is how often a sample of each facies is pooled."""
+    """How hard to train, from how much there is to learn.
+
+    ``draws`` is how often a sample of each facies is pooled. ``noise``, in standard deviations, is added to the
+    trees' inputs, so that they cannot tell a well by its exact values.
+    """
 
     samples: float
     step: float
     draws: Array
+    noise: float
     boosting: Boosting
     steps: int
 
@@ -69,7 +74,7 @@ class Plan:
         draws = (counts + 1) ** -0.5
         draws = np.minimum(draws * min(max(2 * samples, 10_000), POOL_ROWS) / (draws @ counts), 20)
         size = np.log10(samples)
-        rounds = trees or round(np.interp(size, [3.5, 5.8], [80, 320]))
+        rounds = trees or round(np.interp(size, [3.5, 4.3, 5.8], [50, 80, 320]))
         boosting = Boosting(
             rounds=rounds,
             rate=min(np.interp(size, [3.5, 5.8], [8, 20]) / rounds, 0.4),
@@ -79,7 +84,9 @@ class Plan:
         )
         step = max(float(np.median([example.site.well.step for example in examples])), 0.1)
         usual = round(np.interp(size, [4, 5.8], [150, 1000])) if samples >= 30_000 else 0
-        return cls(samples, step, draws, boosting, usual if steps is None else steps)
+        return cls(
+            samples, step, draws, np.interp(size, [3.4, 4.2], [0.8, 0.2]), boosting, usual if steps is None else steps
+        )
 
 
 def network_scaling(lessons: Sequence[Lesson], layout: Layout) -> dict[str, Array]:
@@ -96,12 +103,8 @@ def teach_trees(
 ) -> tuple[dict[str, Array], Array]:
     """Return trees grown without a fold, and their scores on its trial rows."""
     rng = np.random.default_rng(seed)
-    kept = [~lesson.held(fold, lesson.pool, with_gap=True) for lesson in lessons]
-    if not any(rows.any() for rows in kept):  # so few labels that the gaps take them all
-        kept = [~lesson.held(fold, lesson.pool) for lesson in lessons]
-    inputs = np.vstack([lesson.pool_inputs[rows] for lesson, rows in zip(lessons, kept, strict=True)])
-    shares = np.vstack([lesson.example.shares[lesson.pool[rows]] for lesson, rows in zip(lessons, kept, strict=True)])
-    noise = NOISE * centre_and_spread(inputs)[1] * np.not_equal(layout.names, ":zone")
+    inputs, shares = _pooled(lessons, fold)
+    noise = plan.noise * centre_and_spread(inputs)[1] * np.not_equal(layout.names, ":zone")
     for part in np.array_split(inputs, len(inputs) // 10_000 + 1):
         part += noise * rng.standard_normal(part.shape, np.float32)
         part[thinned_out(layout.sources, len(part), rng)] = np.nan
@@ -110,8 +113,17 @@ def teach_trees(
     trees = Boosting(**{**vars(plan.boosting), "random_state": seed}).classes(inputs, shares)
     # The first tree is one leaf. Undo most of the favour shown to rare facies; a new well shows them less clearly.
     trees.values[0] -= 0.8 * np.log(plan.draws)
-    held = np.vstack([lesson.trial_inputs[lesson.held(fold, lesson.trial)] for lesson in lessons])
-    return dict(trees.arrays()), trees.predict(held)
+    return dict(trees.arrays()), trees.predict(_trials(lessons, fold))
+
+
+def teach_discriminant(
+    lessons: Sequence[Lesson], layout: Layout, plan: Plan, fold: Fold, seed: int
+) -> tuple[dict[str, Array], Array]:
+    """Return a discriminant fitted without a fold, and its scores on the fold's trial rows."""
+    inputs, shares = _pooled(lessons, fold)
+    fitted = fit_discriminant(inputs[:, layout.sequence], shares)
+    fitted["bias"] -= np.log(plan.draws)
+    return fitted, discriminant_scores(fitted, _trials(lessons, fold)[:, layout.sequence])
 
 
 def teach_network(
@@ -135,3 +147,16 @@ def teach_network(
             nearest = np.searchsorted(lesson.span, rows).clip(max=len(lesson.span) - 1)
             scores.append(sequence_scores(weights, standardised(lesson.span_inputs, scaling))[nearest])
     return weights, np.vstack(scores)
+
+
+def _pooled(lessons: Sequence[Lesson], fold: Fold) -> tuple[Array, Array]:
+    kept = [~lesson.held(fold, lesson.pool, with_gap=True) for lesson in lessons]
+    if not any(rows.any() for rows in kept):  # so few labels that the gaps take them all
+        kept = [~lesson.held(fold, lesson.pool) for lesson in lessons]
+    inputs = np.vstack([lesson.pool_inputs[rows] for lesson, rows in zip(lessons, kept, strict=True)])
+    shares = np.vstack([lesson.example.shares[lesson.pool[rows]] for lesson, rows in zip(lessons, kept, strict=True)])
+    return inputs, shares
+
+
+def _trials(lessons: Sequence[Lesson], fold: Fold) -> Array:
+    return np.vstack([lesson.trial_inputs[lesson.held(fold, lesson.trial)] for lesson in lessons])

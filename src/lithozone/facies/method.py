@@ -259,15 +259,16 @@ class FaciesMethod(ABC):
         return pd.DataFrame(
             {
                 **{"well": well.name, "md": (well.md / METRES[unit]).round(4), "unit": unit},
-                "facies": _named(self.classes_, facies),
+                "facies": named(self.classes_, facies),
                 **{f"p_{name}": chance for name, chance in zip(self.classes_, chances.round(4).T, strict=True)},
                 "confidence": chances[np.arange(len(facies)), facies].round(4),
                 "unfamiliar": np.where(usable, strange, np.nan),
                 "zone": pd.array(zones_at(site.tops, well.md), dtype="str"),
-                "given_facies": _named(own, given),
+                "given_facies": named(own, given),
             }
         )
 
 
-def _named(names: Sequence[str], numbers: Array) -> Any:
+def named(names: Sequence[str], numbers: Array) -> Any:
+    """Return the name for each number as a text column; -1 has none."""
     return pd.array([*names, None], dtype="str").take(numbers)

@@ -1,6 +1,6 @@
 """The facies classifiers by name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from lithozone.learning.settings import configure
 from lithozone.model import Field, InputError
 
 from .classifier import FaciesClassifier
+from .exploration import Explorer
 from .method import FaciesMethod
 from .published import GaussianProcess, NeuralNetwork, OneClassSVM, RandomForest, SupportVectorMachine, Voting
 
@@ -33,11 +34,27 @@ def make_classifier(field: Field, method: str | None = None, settings: Mapping[s
 
     When another method is asked for than the table names, it takes only the settings that all methods share.
     """
-    stored = {key.replace("-", "_"): value for key, value in field.settings.get("facies", {}).items() if key != "net"}
+    stored = _stored(field)
     named = stored.pop("method", FaciesClassifier.method)
     if method not in (None, named):
-        stored = {setting.name: stored[setting.name] for setting in fields(FaciesMethod) if setting.name in stored}
+        stored = _own(FaciesMethod, stored)
     return configure(_method(method or named), stored, settings or {})
+
+
+def make_classifiers(
+    field: Field, methods: Sequence[str] | None = None, settings: Mapping[str, Any] | None = None
+) -> list[FaciesMethod]:
+    """Return the named methods, or all, unfitted. Each takes those of the ``settings`` that it has."""
+    typed = {key.replace("-", "_"): value for key, value in (settings or {}).items()}
+    taken = {name: _own(_method(name), typed) for name in methods or METHODS}
+    if unused := set(typed).difference(*taken.values()):
+        raise InputError(f"none of {', '.join(taken)} has the setting {', '.join(sorted(unused))}")
+    return [make_classifier(field, name, own) for name, own in taken.items()]
+
+
+def make_explorer(field: Field, settings: Mapping[str, Any] | None = None) -> Explorer:
+    """Return an explorer, set up by what the field's ``[facies]`` table says that concerns it, and by ``settings``."""
+    return configure(Explorer, _own(Explorer, _stored(field)), settings or {})
 
 
 def load_model(path: str | Path) -> FaciesMethod:
@@ -50,3 +67,11 @@ def _method(name: str) -> type[FaciesMethod]:
     if name not in METHODS:
         raise InputError(f"there is no method {name!r} for facies; choose from {', '.join(METHODS)}")
     return METHODS[name]
+
+
+def _stored(field: Field) -> dict[str, Any]:
+    return {key.replace("-", "_"): value for key, value in field.settings.get("facies", {}).items() if key != "net"}
+
+
+def _own(kind: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {setting.name: settings[setting.name] for setting in fields(kind) if setting.name in settings}

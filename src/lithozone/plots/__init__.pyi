@@ -42,3 +42,4 @@ from .facies_scores import confusion_figure as confusion_figure
 from .facies_scores import draw_confusion as draw_confusion
 from .facies_scores import roc_figure as roc_figure
 from .panel import close_reach as close_reach
+from .facies_wells import facies_well_figure as facies_well_figure

@@ -7,3 +7,8 @@ from .elastic import ElasticResults as ElasticResults
 from .elastic import check_elastic as check_elastic
 from .elastic import classify_volume as classify_volume
 from .elastic import run_cubes as run_cubes
+from .facies import FaciesStep as FaciesStep
+from .facies import facies_step as facies_step
+from .facies import write_facies_comparison as write_facies_comparison
+from .facies import write_facies_exploration as write_facies_exploration
+from .facies import write_facies_validation as write_facies_validation

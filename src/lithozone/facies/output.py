@@ -1,0 +1,40 @@
+"""Writing predicted facies, and handing them to methods that read them as a log."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lithozone import io
+from lithozone.model import DiscreteCurve, Field
+
+
+def predicted_classes(predictions: pd.DataFrame) -> list[str]:
+    return [column.removeprefix("p_") for column in predictions if column.startswith("p_")]
+
+
+def write_facies(
+    predictions: pd.DataFrame, path: str | Path, format: str | None = None, inputs: Iterable[Path] = ()
+) -> list[Path]:
+    """Write a classifier's table as ``lithozone.io.write_logs`` does. In LAS, a facies has one code in every well."""
+    classes = predicted_classes(predictions)
+    descriptions = {f"p_{name}": f"Probability of {name}" for name in classes} | {
+        "facies": "Predicted facies",
+        "confidence": "Probability of the predicted facies",
+        "unfamiliar": "1 where the rock is unlike the training data",
+        "given_facies": "Described facies at log depth",
+    }
+    codes = {"facies": classes, "given_facies": classes}
+    return io.write_logs(predictions, path, format, inputs, codes=codes, descriptions=descriptions)
+
+
+def with_facies_curve(field: Field, predictions: pd.DataFrame, classes: Sequence[str]) -> Field:
+    """Give each well of a classifier's whole table a curve ``FACIES``, coded from 1 in the order of ``classes``."""
+    wells = dict(field.wells)
+    for name, rows in predictions.groupby("well"):
+        well, codes = wells[str(name)], pd.Index(classes).get_indexer(rows["facies"]) + 1
+        curve = DiscreteCurve(well.md, np.where(codes, codes, np.nan), dict(enumerate(classes, 1)))
+        wells[well.name] = replace(well, discrete={**well.discrete, "FACIES": curve})
+    return replace(field, wells=wells)

@@ -1,0 +1,158 @@
+"""Facies results as folders of tables, figures and a page; and the facies step of ``run``."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lithozone import facies, io
+from lithozone.facies import Exploration, FaciesComparison, FaciesMethod, FaciesValidation
+from lithozone.model import Field, Finding, InputError
+from lithozone.report import facies as account
+from lithozone.report.facies_exploration import exploration_sections
+from lithozone.report.page import Section, write_page
+from lithozone.runtime.monitor import monitor, notify
+
+MANY_SAMPLES = 100_000  # labelled; past this, one held-out quarter says as much about accuracy as four
+
+
+@dataclass(frozen=True, eq=False)
+class FaciesStep:
+    """What the facies step of ``run`` made. ``validation`` is None where the labels are too few to hold any out."""
+
+    predictions: pd.DataFrame
+    sections: list[Section]
+    files: list[Path]
+    validation: FaciesValidation | None
+
+
+def facies_step(field: Field, out: str | Path, settings: Mapping[str, Any] | None = None) -> FaciesStep:
+    """Classify every well, validate, and write the tables, LAS files and model into the folder ``out``."""
+    folder = Path(out)
+    model = facies.make_classifier(field, None, settings).fit(field)
+    predictions = model.predict(field)
+    net = facies.net_facies(field, model.classes_)
+    net_to_gross = facies.net_to_gross(field, predictions, net)
+    section = Section("Facies", f"Facies were predicted in {predictions['well'].nunique()} wells, with probabilities. ")
+    validation = None
+    try:
+        many = predictions["given_facies"].count() > MANY_SAMPLES
+        validation = facies.validate(field, model, scored_folds=1 if many else None)
+        section.summary += validation.in_words()
+        account.add_validation(section, field, validation, account.typical_wells(validation, 1))
+    except InputError as error:
+        section.summary += "Their accuracy could not be measured."
+        notify(Finding("facies not validated", str(error)))
+    account.add_predicted_wells(section, field, predictions, _uncored(field, predictions["well"].unique())[:1])
+    account.add_net_to_gross(section, field, net_to_gross, net)
+    account.add_shifts(section, model.shifts_, scored=validation is not None)
+
+    files = facies.write_facies(predictions, folder / "facies.csv", inputs=field.files)
+    files += facies.write_facies(predictions, folder / "facies-beds.csv", "intervals", field.files)
+    files += facies.write_facies(predictions, folder / "facies-las", "las", field.files)
+    files += _write_tables(field, folder, {"net-to-gross": net_to_gross, "core-shifts": model.shifts_})
+    model.save(folder / "facies.lzm", field.files)
+    return FaciesStep(predictions, [section], [*files, folder / "facies.lzm"], validation)
+
+
+def write_facies_validation(
+    field: Field,
+    model: FaciesMethod,
+    out: str | Path,
+    wells: Sequence[str] | None = None,
+    **how: Any,
+) -> tuple[FaciesValidation, Path]:
+    """Validate a method, with the arguments of :func:`lithozone.facies.validate`, and write its tables and page.
+
+    The page draws the named ``wells``, or a few typical ones: labelled ones blind, and others as predicted.
+    """
+    folder = Path(out)
+    with monitor() as findings:
+        validation = facies.validate(field, model, **how)
+        section = Section(f"Facies by {model.method}", validation.in_words())
+        scored = [well for well in wells or () if well in set(validation.by_well["well"])]
+        account.add_validation(section, field, validation, scored if wells else account.typical_wells(validation, 4))
+        section.table(
+            validation.by_well.sort_values("accuracy"), "Each well, worst first.", formats={"accuracy": ".0%"}
+        )
+        _add_uncored(section, field, model, _uncored(field, wells) if wells else _uncored(field, field.wells)[:2])
+        account.add_shifts(section, validation.shifts, scored=True)
+    _write_scores(field, folder, validation)
+    return validation, write_page(folder / "report.html", "Facies validation", [section], field, findings)
+
+
+def write_facies_comparison(
+    field: Field, models: Sequence[FaciesMethod], out: str | Path, **how: Any
+) -> tuple[FaciesComparison, Path]:
+    """Compare methods, with the arguments of :func:`lithozone.facies.compare`, and write the tables and page."""
+    folder = Path(out)
+    with monitor() as findings:
+        comparison = facies.compare(field, models, **how)
+    reports = {name: validation.report for name, validation in comparison.validations.items()}
+    by_facies = pd.concat(reports, names=["method"]).reset_index(level=0)
+    _write_tables(field, folder, {"methods": comparison.table, "methods-by-facies": by_facies})
+    _write_scores(field, folder, comparison.test, "test-")
+    sections = account.comparison_sections(field, comparison)
+    return comparison, write_page(folder / "report.html", "Facies classifiers compared", sections, field, findings)
+
+
+def write_facies_exploration(field: Field, explorer: facies.Explorer, out: str | Path) -> tuple[Exploration, Path]:
+    """Explore a field, and write its tables, its electrofacies with shale volume and porosity, and the page."""
+    folder = Path(out)
+    with monitor() as findings:
+        found = explorer.explore(field)
+    tables = {
+        **{"statistics": found.statistics, "correlation": found.correlation.rename_axis("curve").reset_index()},
+        **{"derived-curves": found.derived, "aic-bic": found.criteria, "cluster-means": found.cluster_means},
+        **{"class-counts": found.class_counts, "ranking": found.ranking, "core-shifts": found.shifts},
+    }
+    if found.cluster_by_facies is not None:
+        tables["cluster-by-facies"] = found.cluster_by_facies.reset_index()
+    _write_tables(field, folder, tables)
+    io.write_logs(found.logs, folder / "electrofacies.csv", inputs=field.files)
+    codes = {"electrofacies": list(found.cluster_means["electrofacies"])}
+    words = dict.fromkeys(found.derived["curve"], "See derived-curves.csv for end points and matrix")
+    io.write_logs(found.logs, folder / "electrofacies-las", "las", field.files, codes=codes, descriptions=words)
+    sections = exploration_sections(field, found)
+    return found, write_page(folder / "report.html", "Logs and facies", sections, field, findings)
+
+
+def _uncored(field: Field, names: Iterable[str]) -> list[str]:
+    labelled = set(field.facies["well"].unique())
+    return [name for name in names if name not in labelled and field.wells[name].has_log]
+
+
+def _add_uncored(section: Section, field: Field, model: FaciesMethod, wells: Sequence[str]) -> None:
+    if wells:
+        try:
+            predictions = replace(model).fit(field).predict(field, wells)
+        except InputError as error:
+            notify(Finding("well not classified", str(error)))
+        else:
+            account.add_predicted_wells(
+                section.heading("Wells without labels"), field, predictions, list(predictions["well"].unique())
+            )
+
+
+def _write_scores(field: Field, folder: Path, validation: FaciesValidation, prefix: str = "") -> None:
+    about = {"method": validation.method, "split": validation.split, "zones": validation.zones}
+    curves = [
+        pd.DataFrame({"facies": name, "false_positive": roc.false_positive, "true_positive": roc.true_positive})
+        for name, roc in validation.roc.items()
+    ]
+    tables = {
+        **{"summary": pd.DataFrame([about | validation.summary]), "by-facies": validation.report},
+        **{"by-well": validation.by_well, "confusion": validation.confusion.reset_index(allow_duplicates=True)},
+        **{"roc": pd.concat(curves) if curves else None, "core-shifts": validation.shifts},
+    }
+    _write_tables(field, folder, {prefix + name: table for name, table in tables.items()})
+    io.write_logs(validation.samples, folder / f"{prefix}blind-samples.csv", inputs=field.files)
+
+
+def _write_tables(field: Field, folder: Path, tables: Mapping[str, pd.DataFrame | None]) -> list[Path]:
+    written = {folder / f"{name}.csv": table for name, table in tables.items() if table is not None and len(table)}
+    for path, table in written.items():
+        io.write_table(table.round(4), path, field.files)
+    return list(written)
