@@ -55,7 +55,7 @@ def cluster(scheduler: str | None) -> Iterator[None]:
 def _outcomes(work: Callable[[Item], Result], items: list[Item]) -> Iterator[tuple[Result, list[Finding]]]:
     workers = _cluster.get()
     if _in_worker.get() or len(items) < (1 if workers else 2):
-        yield from (_watched(work, item) for item in items)
+        yield from ((work(item), []) for item in items)
         return
     with (workers.taking if workers else _threads_taking)(partial(_as_worker, work)) as (submit, threads):
         pending: deque[Any] = deque()
@@ -84,11 +84,7 @@ def _threads_taking(work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any]
 def _as_worker(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
     token = _in_worker.set(True)  # work that spreads further then stays in its thread
     try:
-        return _watched(work, item)
+        with aside() as findings:
+            return work(item), findings
     finally:
         _in_worker.reset(token)
-
-
-def _watched(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
-    with aside() as findings:
-        return work(item), findings

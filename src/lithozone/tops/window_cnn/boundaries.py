@@ -6,8 +6,6 @@ from lithozone.model import Array
 
 from .filters import NONE, Windows
 
-OVERLAP = 0.4  # of their joint extent that a window must share with the chosen one, to support it
-
 
 def place_tops(windows: Windows, chosen: Array, known: Array, usual: Array) -> Array:
     """Return each top's sample, which may lie outside the log.
@@ -33,14 +31,11 @@ def top_ranges(windows: Windows, weight: Array, chosen: Array, tops: Array, know
 
     ``weight`` is zero for the windows that the filters removed.
     """
-    best = chosen[windows.zone]
-    shared = np.minimum(windows.end, windows.end[best]) - np.maximum(windows.first, windows.first[best])
-    supporting = (weight > 0) & (shared >= OVERLAP * (windows.size + windows.size[best] - shared))
     named = np.flatnonzero(chosen != NONE)
     ranges = np.array([tops - usual, tops + usual])
     for zone in range(len(tops)):
         sides = [(windows.end, named[named < zone][-1:]), (windows.first, named[named >= zone][:1])]
-        votes = [(edge, supporting & (windows.zone == side[0])) for edge, side in sides if side.size]
+        votes = [(edge, (weight > 0) & (windows.zone == side[0])) for edge, side in sides if side.size]
         if votes:
             edges = np.concatenate([edge[voters] for edge, voters in votes])
             shares = np.concatenate([weight[voters] / weight[voters].sum() for _, voters in votes])

@@ -1,15 +1,19 @@
 """The paper's evaluation of a trained network: naming accuracy, and what each feature adds to it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from lithozone.learning.metrics import accuracy, class_report, confusion_matrix
-from lithozone.runtime.monitor import track
+from lithozone.model import Array
+from lithozone.runtime.parallel import spread
 
 from . import network
+from .fitting import Examples
 from .picker import WindowCNN
+from .zonation import Zoner
 
 SCORES = ["precision", "recall", "f1"]
 
@@ -65,19 +69,21 @@ def _report(confusion: pd.DataFrame) -> pd.DataFrame:
 
 
 def _permutation_importance(picker: WindowCNN, repeats: int) -> pd.DataFrame:
-    zoner, held = picker.zoner_, picker.held_out_
+    names, held = picker.features_.names, picker.held_out_
+    unshuffled = np.tile(np.arange(len(held.zones)), (repeats, 1))
     rng = np.random.default_rng(picker.random_state)
-
-    def accuracies(profiles: np.ndarray) -> np.ndarray:
-        named = network.probabilities(zoner.weights, profiles, zoner.width).argmax(axis=1)
-        return np.asarray((named.reshape(-1, len(held.zones)) == held.zones).mean(axis=1))
-
-    rows, intact = [], accuracies(held.profiles)
-    for row, name in enumerate(track(zoner.features.names, "Shuffling features")):
-        profiles = np.tile(held.profiles, repeats)
-        shuffles = rng.permuted(np.tile(np.arange(len(held.zones)), (repeats, 1)), axis=1)
-        profiles[row] = held.profiles[row][:, shuffles.ravel()]
-        drops = intact - accuracies(profiles)
-        rows.append((name, drops.mean(), drops.std()))
-    table = pd.DataFrame(rows, columns=["feature", "accuracy_drop", "spread"])
+    work = partial(_accuracies, picker.zoner_, held)
+    jobs = [(0, unshuffled[:1]), *((feature, rng.permuted(unshuffled, axis=1)) for feature in range(len(names)))]
+    intact, *shuffled = spread(work, jobs, "Shuffling features")
+    drops = intact - np.array(shuffled)
+    table = pd.DataFrame({"feature": names, "accuracy_drop": drops.mean(axis=1), "spread": drops.std(axis=1)})
     return table.sort_values("accuracy_drop", ascending=False, kind="stable", ignore_index=True)
+
+
+def _accuracies(zoner: Zoner, held: Examples, job: tuple[int, Array]) -> Array:
+    """Return the accuracy with one feature dealt among the images in each of several orders."""
+    feature, orders = job
+    profiles = np.tile(held.profiles, len(orders))
+    profiles[feature] = held.profiles[feature][:, orders.ravel()]
+    named = network.probabilities(zoner.weights, profiles, zoner.width).argmax(axis=1)
+    return np.asarray((named.reshape(orders.shape) == held.zones).mean(axis=1))

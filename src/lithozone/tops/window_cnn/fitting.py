@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lithozone.model import Array
 from lithozone.runtime.monitor import track
@@ -29,6 +30,7 @@ class Examples:
         return Examples(self.profiles[..., chosen], self.zones[chosen])
 
 
+@threadpool_limits.wrap(1, "blas")  # scoring an epoch is small work, and idle BLAS threads would spin against JAX's
 def train(
     training: Examples, validation: Examples, zones: int, settings: Settings, rng: np.random.Generator
 ) -> tuple[dict[str, Array], pd.DataFrame]:

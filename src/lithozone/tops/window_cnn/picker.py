@@ -62,6 +62,10 @@ class WindowCNN(Settings):
     ----------
     order_
         The tops, shallowest first. A zone takes the name of its top.
+    features_
+        The inputs, with their cut-offs, scales, facies codes and reference points.
+    thickness_
+        Each zone's ``least``, ``median`` and ``greatest`` vertical thickness in metres.
     zones_
         Each example: ``well``, ``zone``, vertical ``thickness`` in metres, its ``role`` (training,
         validation or test), the zone it is ``named`` as, and the ``match`` in percent.
@@ -73,13 +77,13 @@ class WindowCNN(Settings):
 
     def fit(self, field: Field) -> Self:
         """Learn from the zones of the field's interpreted wells."""
-        order = field.stratigraphy.order
+        order, settings = field.stratigraphy.order, self._checked()
         if not order:
             raise InputError(f"{field.name} has no tops to learn from; add a tops.csv with well, top and md")
         logged = [well for well in field.select(field.horizons.dropna(subset="md")["well"]) if well.has_log]
         if not logged:
             raise InputError("no well has both tops and a log; `lithozone check` shows how their names were matched")
-        features = choose_features(field, logged, self)
+        features = choose_features(field, logged, settings)
         wells = interpreted_wells(field, logged, order, features)
         if wells:
             features = features.learned([w.column for w in wells], [w.tops.interval(w.column) for w in wells])
@@ -90,10 +94,10 @@ class WindowCNN(Settings):
                 "pick more tops within the logs, or leave out --method"
             )
         rng = np.random.default_rng(self.random_state)
-        role = assign_roles(field, zones["well"].tolist(), self, rng)
+        role = assign_roles(field, zones["well"].tolist(), settings, rng)
         examples = Examples(images, pd.Index(order).get_indexer(zones["zone"]).astype(np.int32))
         weights, self.history_ = train(
-            examples[role == "training"], examples[role == "validation"], len(order), self, rng
+            examples[role == "training"], examples[role == "validation"], len(order), settings, rng
         )
 
         tested = set(zones["well"][role == "test"]) - set(zones["well"][role != "test"])
@@ -104,21 +108,17 @@ class WindowCNN(Settings):
         self.held_out_ = examples[np.sort(rng.permutation(held)[:KEPT_FOR_IMPORTANCE])]
         return self
 
-    @property
-    def order_(self) -> tuple[str, ...]:
-        return tuple(self._zoner().order)
-
     def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the picks of the named wells, or of every well that lacks a top, in the field's unit."""
-        chosen = wells_to_pick(field, self.order_, wells)
         work = partial(_picks, self._zoner(), field.tops_unit)
+        chosen = wells_to_pick(field, self.order_, wells)
         picks = [pick for own in spread(work, _jobs(field, chosen), "Scanning wells") for pick in own]
         return pick_table(field, self.order_, chosen, picks)
 
     def scan(self, field: Field, wells: Iterable[str] | None = None) -> Iterator[Zonation]:
         """Yield the windows, intervals and picks of each well that ``predict`` would pick."""
-        jobs = _jobs(field, wells_to_pick(field, self.order_, wells))
-        return spread(partial(_zonation, self._zoner(), field.tops_unit), jobs, "Scanning wells")
+        work = partial(_zonation, self._zoner(), field.tops_unit)
+        return spread(work, _jobs(field, wells_to_pick(field, self.order_, wells)), "Scanning wells")
 
     def scan_blind(self, field: Field, well: str) -> Zonation:
         """Scan an interpreted well without its tops, and without its own zones in the thickness filter."""
@@ -142,7 +142,7 @@ class WindowCNN(Settings):
         """Write the model, with its training record and its held-out images, to one file."""
         zoner = self._zoner()
         details = {
-            "settings": dataclasses.asdict(self),
+            "settings": dataclasses.asdict(self._checked()) | {"width": zoner.width},
             "order": list(zoner.order),
             "features": dataclasses.asdict(zoner.features),
             "zones": self.zones_.to_dict("list"),
@@ -170,13 +170,18 @@ class WindowCNN(Settings):
         self, order: Sequence[str], features: Features, weights: Any, zones: pd.DataFrame, habits: Mapping[str, Array]
     ) -> None:
         thickness = _thickness(zones, order)
-        presence, coincides = habits["presence"], habits["coincides"]
-        self.zoner_ = Zoner(order, features, weights, self.width, thickness, presence, coincides, None, None)
+        self.order_, self.features_ = tuple(order), features
+        self.thickness_ = pd.DataFrame(thickness, pd.Index(order, name="zone"), ["least", "median", "greatest"])
+        self.zoner_ = Zoner(order, features, weights, self.width, thickness, habits["presence"], habits["coincides"])
 
     def _zoner(self) -> Zoner:
         if not hasattr(self, "zoner_"):
             raise InputError("this WindowCNN is not trained yet; call fit(field) first")
-        return replace(self.zoner_, sizes=self.window_sizes, step=self.window_step)
+        settings = self._checked()  # the windows may be changed without training again
+        return replace(self.zoner_, sizes=settings.window_sizes, step=settings.window_step)
+
+    def _checked(self) -> Self:
+        return configure(type(self), dataclasses.asdict(self))
 
     def _cut_out(self, field: Field, wells: Iterable[str] | None) -> tuple[pd.DataFrame, Array]:
         features = self._zoner().features

@@ -1,10 +1,12 @@
 """Sliding windows of many sizes down a well."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from lithozone.model import Array, InputError
+from lithozone.runtime.parallel import spread
 
 from ..columns import Column
 from .features import Features
@@ -45,8 +47,15 @@ def name_windows(
     logged = logged_share(column, len(features.curves), first, size) >= 0.5
     first, size = first[logged], size[logged]
     zone, match = np.empty(len(first), int), np.empty(len(first))
-    for start in range(0, len(first), BATCH):
-        batch = slice(start, start + BATCH)
-        chances = classify(profiles(logs, first[batch], size[batch], features.stepped))
+    batches = [slice(start, start + BATCH) for start in range(0, len(first), BATCH)]
+    work = partial(_classified, logs, features.stepped, classify)
+    named = spread(work, [(first[batch], size[batch]) for batch in batches], "Naming windows")
+    for batch, chances in zip(batches, named, strict=True):
         zone[batch], match[batch] = chances.argmax(axis=1), chances.max(axis=1)
     return Windows(first, size, zone, match)
+
+
+def _classified(
+    logs: Array, stepped: int | None, classify: Callable[[Array], Array], batch: tuple[Array, Array]
+) -> Array:
+    return classify(profiles(logs, *batch, stepped))

@@ -77,8 +77,8 @@ class Zoner:
     thickness: Array
     presence: Array
     coincides: Array
-    sizes: Sequence[int] | None
-    step: int | None
+    sizes: Sequence[int] | None = None
+    step: int | None = None
 
     def zone(self, well: Well, known: Known, beds: pd.DataFrame | None, unit: DepthUnit) -> Zonation:
         """Zone a well around its ``known`` tops. ``beds`` are its facies, where it has no facies curve."""
@@ -94,7 +94,7 @@ class Zoner:
         thickness = self.thickness / self.features.step
         fitting = filters.fit_thickness(windows, thickness[:, ::2]) & ~tops.absent[windows.zone]
         recurrence = filters.recurrence(windows, fitting)
-        score = fitting * windows.match * recurrence**0.25
+        score = fitting * windows.match * recurrence
         samples = 0 if column is None else len(column)
         chosen = filters.best_in_order(windows, score, given, samples, GAP_COST / np.nanmean(thickness[:, 1]))
         ordered = fitting & filters.in_sequence(windows, chosen, given)
