@@ -1,6 +1,6 @@
 """Damage LAS and Petrel files at random: reading must end in a sound result or a plain refusal.
 
-python tests/io_fuzz.py SECONDS [FOLDER_OF_MORE_SAMPLES ...]
+python tests/io_fuzz.py CPU_SECONDS [FOLDER_OF_MORE_SAMPLES ...]
 """
 
 import random
@@ -10,6 +10,7 @@ import tempfile
 import time
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -88,7 +89,7 @@ def read_damaged(seed, originals, folder):
 
 def main(seconds, *folders):
     originals, outcomes, slowest, seed = samples(*folders), Counter(), 0.0, 0
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         while time.process_time() < float(seconds):
             seed, start = seed + 1, time.process_time()
             try:
@@ -97,7 +98,9 @@ def main(seconds, *folders):
                 error.add_note(f"seed {seed}")
                 raise
             slowest = max(slowest, time.process_time() - start) if seed > 200 else 0  # past the imports
-    sys.stdout.write(f"{seed} files: {dict(outcomes)}; the slowest took {slowest:.2f} s\n")
+    sys.stdout.write(
+        f"{seed} files in {time.process_time():.0f} s: {dict(outcomes)}; the slowest took {slowest:.2f} s\n"
+    )
 
 
 if __name__ == "__main__":

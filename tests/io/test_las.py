@@ -68,6 +68,7 @@ def test_real_values_that_look_like_nulls_are_kept(tmp_path):
         ("-1002 1 1\n-500 1 1", "NO", "outside"),
         ("-600 1 1\n-500 1 1", "NO", "negative"),
         ("5 1 1\n5 2 2", "NO", "every row is at depth 5"),
+        ("1000 1 1\n" + las("W-2"), "NO", "line 16: a second LAS file"),
         ("", "NO", "no rows"),
     ],
 )
@@ -148,6 +149,7 @@ def test_sections_of_tops_lithology_and_survey(tmp_path):
     [
         ("NPHI.%", [0.1, 0.2, 0.3], "NPHI", 0.2, "unit repaired"),
         ("NPHI.V/V", [0.2, 0.5, 6], "NPHI", 0.005, "unit repaired"),
+        ("NPHI.PU", [0.5, 0.8, 1.4], "NPHI", 0.008, None),
         ("RHOB.G/CC", [2300, 2400, 2500], "RHOB", 2.4, "unit repaired"),
         ("DT.US/F", [280, 300, 320], "DT", 91.44, "unit repaired"),
         ("DT.US/M", [70, 80, 90], "DT", 80, "unit repaired"),
@@ -162,7 +164,7 @@ def test_units_are_repaired_only_when_one_reading_fits(tmp_path, curve, values, 
     read = converted(tmp_path, "a.las", las(base=1001, curves={curve: values}))
     assert read.table.columns[3:].tolist() == [name]
     assert read.table[name][1] == pytest.approx(expected)
-    assert said(read, kind)
+    assert [finding.kind for finding in read.findings] == ([kind] if kind else [])
 
 
 def test_settings_settle_units_and_aliases(tmp_path):
@@ -235,3 +237,22 @@ def test_limits(tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(lz.InputError, match="past the limit"):
         converted(tmp_path, "a.las", las(curves=TWO))
+
+
+def test_different_nulls_side_by_side(tmp_path):
+    rows = "1000 1 1\n1001 -999.9 -999.9\n1002 -999 -999\n1003 -999.9 -999.9"
+    assert table(tmp_path, rows, {"GR.GAPI": 0, "X.": 0})[["GR", "X"]].count().tolist() == [1, 1]
+
+
+def test_a_techlog_table_with_two_data_sets(tmp_path):
+    text = "wellName,datasetName,MD,GR,RHOB\n,,m,gAPI,g/cm3\nA,LWD,1,50,-9999\nA,LWD,2,60,-9999\n"
+    text += "A,WL,1,-9999,2.3\nA,WL,2,-9999,2.4"
+    assert converted(tmp_path, "a.csv", text).table.to_numpy().tolist() == [
+        ["A", 1, "m", 50, 2.3],
+        ["A", 2, "m", 60, 2.4],
+    ]
+
+
+@pytest.mark.parametrize("text", ["time,GR\n0,1\n1,2", "time,depth_m,GR\n0,5,1\n1,5,2\n2,5,2\n3,6,1"])
+def test_a_table_indexed_by_time_is_a_finding(tmp_path, text):
+    assert "a.csv" in said(field_of(tmp_path, {"logs/a.csv": text, "logs/b.las": las()}), "time-indexed log")

@@ -57,6 +57,7 @@ def test_one_table_of_tops_written_many_ways(tmp_path, text):
         ("well,top,md\n,B,1000", "wells is empty"),
         ("well,top,md_m\nA,B,1000 ft", "holds values in ft"),
         ("well,top,Depth (ms)\nA,B,1000", "times"),
+        ("well,Einheit,Teufe\nA,B,1000\nA,C,1100", "its wells repeat"),
         ("well,md\nA,1000", "no row of headings"),
         ("well,top,md\n", "no rows"),
     ],
@@ -224,3 +225,25 @@ def test_penalty_matrix(tmp_path):
     (tmp_path / "p.csv").write_text("true,Sand,Shale\nSand,0,\nShale,3,0\n")
     with pytest.raises(lz.InputError, match="line 2: a cost is missing"):
         lz.io.read_penalty(tmp_path / "p.csv")
+
+
+def test_the_stated_order_takes_the_tables_spelling(tmp_path):
+    field = tops(
+        tmp_path,
+        "well,top,md\nA,Ness,1000\nA,Tarbert,1000",
+        **{"lithozone.toml": 'zone_order = ["TARBERT", "ness", "Etive"]'},
+    )
+    assert field.stratigraphy.order == ("Tarbert", "Ness") and "Etive" in said(field, "unknown top")
+
+
+@pytest.mark.parametrize("title", ["# Well: A\n# Depth unit: ft\n", "Well,A\nDepth,3000\nDepth unit,ft\n"])
+def test_a_title_that_looks_like_headings(tmp_path, title):
+    rows = "DEPTH,GR\n1000,40\n1001,50" if "," in title else "DEPTH  GR\n1000  40\n1001  50"
+    assert converted(tmp_path, "a.txt", title + rows).table.to_numpy().tolist() == [
+        ["A", 1000, "ft", 40],
+        ["A", 1001, "ft", 50],
+    ]
+
+
+def test_a_comma_in_a_remark_leaves_points_decimal(tmp_path):
+    assert tops(tmp_path, 'well,top,md,remark\nA,B,999.125,"1,5"\nA,C,1100,').tops["md"].tolist() == [999.125, 1100]

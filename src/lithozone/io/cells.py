@@ -126,6 +126,8 @@ def _grouped_numbers(cells: pa.Array, table_mark: str | None, certain: bool) -> 
             continue
         # The two readings are a thousand times apart, so the column's other numbers can tell them apart.
         larger_fits = settled.size and np.median(settled) > 30 * np.median(np.abs(values[rows]))
+        if mark == "." and settled.size and not (larger_fits or shown or certain):
+            continue
         if not (certain or grouped[other].any() or larger_fits):
             raise AmbiguousNumber(int(rows.argmax()))
         values[rows] = np.round(values[rows] * 1000)

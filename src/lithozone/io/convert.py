@@ -14,7 +14,7 @@ from . import headings as h
 from .facies_table import curve_beds, facies_curve, facies_rows, is_intervals, read_facies
 from .heads import is_heads, read_heads
 from .log import Log
-from .log_files import LOG_ONLY, is_las, read_logs
+from .log_files import LOG_ONLY, is_las, is_log, read_logs
 from .log_output import significant, write_logs
 from .measures import Length
 from .rms import is_rms
@@ -126,8 +126,8 @@ def _likeliest_kind(source: Source) -> str:
             "wells",
             lambda keys: is_heads(keys) and h.has(keys, (*h.EASTING, *h.LATITUDE, *h.KB)) and not h.has(keys, h.MD),
         ),
-        ("logs", lambda keys: h.has(keys, h.MD) and len(keys) > 1),
-        ("tops", lambda keys: is_long(keys) or is_wide(keys)),
+        ("logs", is_log),
+        ("tops", is_long),
     ]
     named = [
         (kind, test) for kind, test in tests if kind.rstrip("s") in source.path.stem.casefold() and kind != "wells"
@@ -135,7 +135,7 @@ def _likeliest_kind(source: Source) -> str:
     named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
     sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests), headers_only=True)
     keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
-    if not sheets and not headless_table(source):
+    if not sheets and not headless_table(source) and not read_sheets(source, is_wide, headers_only=True):
         raise source.refusal(
             "its headings are not those of any kind of table we read; give --kind to see what is lacking"
         )

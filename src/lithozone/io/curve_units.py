@@ -75,7 +75,7 @@ def read_unit(quantity: Quantity, label: str, values: Array, metric: bool, state
     def fits(scale: float) -> bool:
         # Percent read as a fraction is too large to be rock; a fraction read as percent is too small to be a log.
         size = max(abs(low), abs(high)) * scale / quantity.plausible[1]
-        return least <= median * scale <= most and 1 / 60 < size < 1.5
+        return least <= median * scale <= most and 1 / 60 < size < (1.5 if scale == factor else 1.05)
 
     # A flat line, such as a bit size or a dummy value, is poor evidence against its label.
     if factor and (fits(factor) or (low == high and least / 1.2 <= median * factor <= most * 1.2 and least > 0)):

@@ -16,7 +16,7 @@ from .field_paths import Known, locate_wells
 from .folder import Folder, open_folder
 from .heads import read_heads
 from .log_owners import assign_logs, link_orphans, without_logs
-from .names import label_key
+from .names import label_key, listed
 from .rows import Rows
 from .settings import FILE_NAME
 from .table import Table
@@ -105,13 +105,24 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
         name=settings.name or found.root.resolve().name,
         synthetic=settings.synthetic,
         crs=crs,
-        settings=found.written,
+        settings=found.written | _zone_order(found, picks),
         root=found.root,
         files=found.files,
     )
     findings += [*index.findings, *outside_logs(picks, spans, field.tops_unit), *field.stratigraphy.findings]
     field = replace(field, findings=tuple(dict.fromkeys(findings)))
     return apply_edits(field) if edits else field
+
+
+def _zone_order(folder: Folder, tops: pd.DataFrame) -> dict[str, list[str]]:
+    """Return the stated order of tops, if there is one, in the table's spelling."""
+    spelt = {label_key(name): name for name in tops["top"].unique()}
+    stated = folder.settings.zone_order
+    if spelt and (unknown := [name for name in stated if label_key(name) not in spelt]):
+        folder.findings.append(
+            Finding("unknown top", f"zone_order names {listed(unknown)}, which no well has", "note", file=FILE_NAME)
+        )
+    return {"zone_order": [spelt.get(label_key(name), name) for name in stated]} if stated else {}
 
 
 def _unit(tables: Sequence[Rows], usual: DepthUnit) -> DepthUnit:

@@ -37,6 +37,9 @@ def is_las(text: str) -> bool:
 def read_las(source: Source, text: str) -> list[Log]:
     """Return a log for each data section that holds one. The first carries any tops, lithology and survey."""
     sections = split_sections(text)
+    starts = [section.line for section in sections if re.match(r"(?i)v(ersion)?\b", section.title)]
+    if len(starts) > 1:
+        raise source.refusal("a second LAS file starts here; save each as a file of its own", starts[1])
     datasets, described = _sort_sections(source, sections)
     header = read_items(described)
     tables: dict[str, list[Table]] = {}
@@ -88,13 +91,18 @@ def skim_las(source: Source) -> Log | None:
         return None
     header = read_items([section for section in sections if section.title[:1] not in "COco"])
     curves = read_curves(next(section.body for section in sections if section.title[:1].upper() == "C"))
-    ends = np.array([number(header.get(key, _NO_ITEM).value) for key in ("STRT", "STOP")])
-    if number(header.get("VERS", _NO_ITEM).value) >= 3 or len(curves) < 2 or np.isnan(ends).any():
+    first, last = (number(header.get(key, _NO_ITEM).value) for key in ("STRT", "STOP"))
+    if (
+        number(header.get("VERS", _NO_ITEM).value) >= 3
+        or len(curves) < 2
+        or not min(first, last) >= 0
+        or not abs(last - first) > 0
+    ):
         return None
     length = _depth_unit(source, curves[0], header)
     channels = [Channel(curve.mnemonic, curve.unit, np.empty(0), predicted=_stamped(curve)) for curve in curves[1:]]
     return (
-        Log(source, ends * length.size, length.unit, channels, header, skimmed=True)
+        Log(source, np.array([first, last]) * length.size, length.unit, channels, header, skimmed=True)
         if length and not length.inches
         else None
     )

@@ -73,6 +73,7 @@ def read_items(sections: list[Section]) -> dict[str, Item]:
     return items
 
 
+@lru_cache(maxsize=1024)
 def split_value(rest: str) -> tuple[str, str]:
     """Split what follows a unit at its colon, preferring one by a space: times and descriptions hold colons too."""
     for mark in (" :", "\t:", ": "):

@@ -3,7 +3,7 @@
 FILE_BYTES = 1_000_000_000
 WORKBOOK_CELLS = 50_000_000
 CURVES = 5_000
-SAMPLES = 10_000_000  # in one well, counted as if its gaps were sampled too
+SAMPLES = 10_000_000  # in one run, counted as if its gaps were sampled too
 SHALLOWEST, DEEPEST = -1_000.0, 20_000.0  # metres; the longest holes are about 15 km
 TOP_NAMES = 2_000
 TITLE_ROWS = 200  # above a table's header

@@ -21,6 +21,7 @@ RMS_WELLS = (".rmswell", ".w", ".bw")
 LOG_ONLY = (".las", ".las2", ".las3", ".dlis", *RMS_WELLS)
 LOG_FILES = (*LOG_ONLY, *TABLES)
 
+_BY_TIME = "it is indexed by time, so it is not a depth log; export it against depth"
 _TIMES = ("time", "datetime", "date", "timestamp", "etim", *h.TWT)
 
 
@@ -39,16 +40,20 @@ def read_logs(source: Source, skim: bool = False) -> list[Log]:
             return read_rms(source, text)
         if is_las(text):
             return read_las(source, text)
-    tables = read_tables(source, lambda keys: len(keys) > 1 and h.has(keys, h.MD), whole_rows=True)
+    tables = read_tables(source, is_log, whole_rows=True)
     if not tables:
         if read_tables(source, lambda keys: len(keys) > 1 and h.has(keys, _TIMES)):
-            message = "it has times but no measured depths, so it is not a depth log; export it against depth"
-            raise source.refusal(message, kind=TIME_INDEXED)
+            raise source.refusal(_BY_TIME, kind=TIME_INDEXED)
         raise source.refusal("no row of headings has a measured depth and a curve; head the depths MD or DEPTH")
     logs = [log for table in tables for log in _table_logs(table)]
+    several = len({log.well for log in logs}) > 1
     for log in logs:
-        log.shares_file = len(logs) > 1
+        log.shares_file = several
     return logs
+
+
+def is_log(keys: set[str]) -> bool:
+    return h.has(keys, h.MD) and sum(not key.isdigit() for key in keys) > 1
 
 
 def predicted_columns(table: Table) -> set[str]:
@@ -65,10 +70,15 @@ def _table_logs(table: Table) -> list[Log]:
     assert index is not None
     depth = table.numbers(index)
 
+    clock = table.find(_TIMES)
+    if clock is not None and clock < index and 5 * (np.diff(depth) == 0).sum() > len(depth):
+        raise table.source.refusal(_BY_TIME, kind=TIME_INDEXED)
     length = table.depth_unit(index)
     predicted = predicted_columns(table)
+    dataset = table.find(("datasetname", "dataset"))  # Techlog's name for a run
     apart = {
         index,
+        dataset,
         table.find(h.WELL),
         table.find(h.UWI),
         table.unit_column,
@@ -88,10 +98,10 @@ def _table_logs(table: Table) -> list[Log]:
             depth[rows] * (length.size if length else 1),
             length.unit if length else None,
             [Channel(c.mnemonic, c.unit, c.values[rows], c.names, c.predicted) for c in channels],
-            {"WELL": Item("", well or table.well), "UWI": Item("", ids[rows[0]])},
+            {"WELL": Item("", wells[rows[0]] or table.well), "UWI": Item("", ids[rows[0]])},
             table.lines[rows],
         )
-        for well, rows in rows_by_well(wells).items()
+        for rows in rows_by_well(wells if dataset is None else wells + "\n" + table.text(dataset)).values()
     ]
 
 

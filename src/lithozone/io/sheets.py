@@ -108,6 +108,9 @@ def comment_rows(sheet: Sheet) -> Array:
 
 
 def _keys(cells: Sequence[str]) -> set[str]:
+    labels = {cell.rstrip().endswith(":") for cell in cells if cell.strip()}
+    if len(labels) > 1:  # a title line, such as Well: A-1
+        return set()
     return {heading(cell).key for cell in cells[: limits.CURVES]} - {""}
 
 

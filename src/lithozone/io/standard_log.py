@@ -111,10 +111,9 @@ def _blank_nulls(mnemonic: str, values: Array) -> list[float]:
     with np.errstate(over="ignore"):
         rounded = values.round(2)
     null = np.isin(rounded, [*NULLS, *impossible]) | (np.abs(values) > 1e29)
-    # An elevation passes through -999 smoothly, where a null is a jump.
-    gaps = np.abs(np.diff(values))
-    smooth = (gaps > 0) & (gaps < 5)
-    null &= ~(np.append(smooth, smooth[-1:]) & np.append(smooth[:1], smooth)) if len(values) > 1 else True
+    if name is None and len(values) > 1:  # an elevation passes through -999 smoothly, where a null is a jump
+        smooth = (np.abs(np.diff(values)) < 5) & ~(null[1:] & null[:-1])
+        null &= ~(np.append(smooth, smooth[-1]) & np.append(smooth[0], smooth))
     found = np.unique(rounded[null]).tolist()
     values[null] = np.nan
     return found[:5]
@@ -196,5 +195,5 @@ def _report_unit(log: Log, name: str, channel: Channel, reading: Reading, kept_a
     elif reading.verdict == "doubtful":
         fit = f"which {reading.unit} would fit" if reading.unit else "which fits none of its units"
         log.source.report("unit in doubt", f"{values}, {fit}; {remedy}")
-    elif reading.verdict == "foreign" and kept_as != channel.mnemonic:
+    elif reading.verdict == "foreign":
         log.source.report("unit in doubt", f"{_label(channel)} cannot be converted to {CATALOGUE[name].unit}; {remedy}")

@@ -50,7 +50,7 @@ def is_long(keys: set[str]) -> bool:
 
 
 def is_wide(keys: set[str]) -> bool:
-    if h.has(keys, (*_DEPTHS, *_VERTICAL, *h.TOP_NAME, "top")):
+    if h.has(keys, (*_DEPTHS, *_VERTICAL, *h.TOP_NAME, "top", "tops", "zone", "zonename")):
         return False
     return h.has(keys, (*h.WELL, *h.UWI, "name")) and bool(keys - _NOT_TOPS)
 
@@ -106,7 +106,7 @@ def long_tops(table: Table) -> Rows:
     md, absent = _depths(table, depth)
     below, kind = _depths(table, vertical)[0], "" if vertical is None else table.headings[vertical].key
     status = _lowered(table, ("status", "pickstatus", "qualifier"))
-    absent |= np.array([bool(_ABSENT.fullmatch(text)) for text in status], dtype=bool)
+    absent |= pd.Series(status).isin(filter(_ABSENT.fullmatch, set(status))).to_numpy()
     interpreter = table.text(table.find(("interpreter", "interp", "author", "picker", "pickedby", "source")))
     types, levels = (
         _lowered(table, ("type", "toptype", "surfacetype", "picktype")),
@@ -138,7 +138,8 @@ def long_tops(table: Table) -> Rows:
 
 
 def _lowered(table: Table, synonyms: tuple[str, ...]) -> Array:
-    return np.array([text.casefold() for text in table.text(table.find(synonyms))], dtype=object)
+    column = table.find(synonyms)
+    return table.text(None) if column is None else np.array(list(map(str.casefold, table.text(column))), dtype=object)
 
 
 def _depths(table: Table, column: int | None) -> tuple[Array, Array]:
@@ -171,6 +172,8 @@ def _origins(table: Table, status: Array, interpreter: Array) -> Array:
 
 def _wide_tops(table: Table) -> Rows:
     wells = start_frame(table, table.find(h.WELL, ("name",)))
+    if 2 * wells["well"].nunique() <= len(wells):
+        raise table.source.refusal("its wells repeat, but no columns are headed top and md; head them so")
     parts, used = [], []
     for column, heading in enumerate(table.headings):
         if heading.key in _NOT_TOPS:

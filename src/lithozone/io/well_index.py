@@ -1,6 +1,7 @@
 """Finding a known well from a name as someone else spelt it."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from lithozone.model import Field, Finding
 
@@ -24,7 +25,9 @@ class WellIndex:
     def add(self, well: str, uwi: str = "", *aliases: str) -> None:
         self.uwis[well] = self.uwis.get(well) or uwi
         for text in filter(None, (well, uwi, *aliases)):
-            self._exact.setdefault(text, set()).add(well)
+            if well in self._exact.setdefault(text, set()):
+                continue
+            self._exact[text].add(well)
             country, key = self._parts(text)
             self._spellings.setdefault(key.replace("-", ""), set()).add((country, key, well))
 
@@ -39,8 +42,10 @@ class WellIndex:
     def stated(self, *texts: str) -> str | None:
         """Return the well that the user has matched any of the texts to, making it known if it is not."""
         well = next((self._matches[text] for text in texts if text in self._matches), None)
-        if well is not None and well not in self.uwis:
-            self.add(well)
+        if well is None:
+            return None
+        well = (None if well in texts else self.find(well)) or well  # matching a name to itself keeps it apart
+        self.add(well)
         return well
 
     def find(self, text: str) -> str | None:
@@ -94,6 +99,7 @@ class WellIndex:
         return bool(known and uwi and well_key(known).replace("-", "") != well_key(uwi).replace("-", ""))
 
     @staticmethod
+    @lru_cache(maxsize=200_000)
     def _parts(text: str) -> tuple[str, str]:
         country, rest = without_country(text)
         return country, well_key(rest)
