@@ -1,5 +1,7 @@
 from .beds import stated_costs as stated_costs
 from .classifier import FaciesClassifier as FaciesClassifier
+from .comparison import FaciesComparison as FaciesComparison
+from .comparison import compare as compare
 from .core_shift import shift_core as shift_core
 from .core_shift import with_shifted_core as with_shifted_core
 from .exploration import Exploration as Exploration
@@ -20,7 +22,5 @@ from .published import OneClassSVM as OneClassSVM
 from .published import RandomForest as RandomForest
 from .published import SupportVectorMachine as SupportVectorMachine
 from .published import Voting as Voting
-from .validation import FaciesComparison as FaciesComparison
 from .validation import FaciesValidation as FaciesValidation
-from .validation import compare as compare
 from .validation import validate as validate

@@ -23,8 +23,6 @@ from .method import Arrays, Example, FaciesMethod, Site
 from .nearby import learn_nearby
 from .sequence import regular, sequence_scores
 
-SPARE = 1.3  # one member draws more beds than all together do
-
 
 @dataclass(kw_only=True, eq=False)
 class FaciesClassifier(FaciesMethod):
@@ -119,8 +117,13 @@ class FaciesClassifier(FaciesMethod):
         for price in PRICES:
             self.details_["boundary_price"] = price
             beds = (choose_beds(md, plan.step, cost, price) for md, cost in zip(depths, costs, strict=True))
-            if sum(map(boundaries, beds)) <= SPARE * true:
+            if sum(map(boundaries, beds)) <= true:
                 break
+
+    def _verify(self) -> None:
+        super()._verify()
+        for member in range(self.details_["members"]):
+            Trees(**self.arrays_[f"trees {member}"]).predict(np.zeros((1, len(self.details_["columns"]))))
 
     def _chances(self, site: Site, logs: Arrays) -> Array:
         layout, inputs = self._describe(site, logs)

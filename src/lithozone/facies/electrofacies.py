@@ -31,7 +31,7 @@ class Electrofacies:
 
     @classmethod
     def fitted(cls, logs: Array, clusters: int | None, most: int, random_state: int) -> "Electrofacies":
-        """Fit mixtures of 1 to ``most`` clusters on complete rows, and keep that of ``clusters`` or the suggested one."""
+        """Fit mixtures of 1 to ``most`` clusters on complete rows; keep that of ``clusters``, or the suggested."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
 

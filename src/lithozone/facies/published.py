@@ -113,7 +113,7 @@ class SupportVectorMachine(PublishedClassifier):
 
 @dataclass(kw_only=True, eq=False)
 class OneClassSVM(PublishedClassifier):
-    """One outline for each facies, leaving ``outliers`` of its samples outside; a sample takes the one it is most in."""
+    """An outline for each facies, with ``outliers`` of its samples outside; a sample takes the one it is most in."""
 
     method: ClassVar[str] = "one-class-svm"
     outliers: Annotated[float, Limits(gt=0, lt=1)] = 0.5

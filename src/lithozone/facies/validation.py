@@ -1,6 +1,7 @@
-"""Scoring classifiers on labels that they have not seen."""
+"""Scoring a classifier on labels that it has not seen."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,12 +13,9 @@ from lithozone.runtime.monitor import aside, notify, track
 
 from .beds import boundaries, stated_costs
 from .core_shift import shift_core
-from .folds import DESCRIPTIONS, Fold, Split, make_folds, merged, split_for
+from .folds import DESCRIPTIONS, EVERYTHING, Fold, Split, make_folds, split_for
 from .labels import facies_names, sample_shares
 from .method import FaciesMethod
-from .methods import make_classifiers
-
-TEST_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,32 +67,18 @@ class FaciesValidation:
         return str(self.report.to_html(na_rep="", float_format="{:.2f}".format))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class FaciesComparison:
-    """Methods on the same folds, best first in ``table``, and the best one's single ``test`` on labels set aside.
-
-    ``common_accuracy`` in the table is over the samples that every method classified.
-    """
-
-    table: pd.DataFrame
-    validations: Mapping[str, FaciesValidation]
-    test: FaciesValidation
-
-    def _repr_html_(self) -> str:
-        return str(self.table.to_html(index=False, na_rep="", float_format="{:.3f}".format))
-
-
 @dataclass(frozen=True, eq=False)
-class _Exam:
+class Exam:
     """What methods may learn from, and the answers: each well's scored depths (metres) and true facies."""
 
     field: Field
+    names: Sequence[str]
     split: str
     answers: Mapping[str, tuple[Array, Array]]
     shifts: pd.DataFrame
 
     @classmethod
-    def set_for(cls, field: Field, model: FaciesMethod, split: Split) -> "_Exam":
+    def set_for(cls, field: Field, model: FaciesMethod, split: Split) -> "Exam":
         names = facies_names(field)
         settled, shifts = shift_core(field, model.core_shift, model.max_shift)
         answers = {}
@@ -108,14 +92,16 @@ class _Exam:
             raise InputError(f"no facies of {field.name} lies beside a log; check the depths and unit of the table")
         chosen = split_for(field, list(answers), split)
         # With whole wells held out, each fit finds its own shifts. Pieces of a core run are too short for that.
-        return cls(field if chosen == "wells" else settled, chosen, answers, shifts)
+        return cls(field if chosen == "wells" else settled, names, chosen, answers, shifts)
 
     def folds(self, count: int, random_state: int) -> list[Fold]:
+        if count < 2:
+            raise InputError(f"validation needs at least 2 folds, not {count}")
         return make_folds(
             self.field, {name: md for name, (md, _) in self.answers.items()}, self.split, count, random_state
         )
 
-    def without(self, fold: Fold) -> "_Exam":
+    def without(self, fold: Fold) -> "Exam":
         kept = {name: ~fold.holds(name, md, with_gap=True) for name, (md, _) in self.answers.items()}
         answers = {
             name: (md[kept[name]], true[kept[name]]) for name, (md, true) in self.answers.items() if kept[name].any()
@@ -123,14 +109,15 @@ class _Exam:
         return replace(self, field=fold.training(self.field), answers=answers)
 
     def sat(self, model: FaciesMethod, folds: Sequence[Fold], penalty: pd.DataFrame | None) -> FaciesValidation:
+        if penalty is not None:
+            stated_costs(penalty, self.names)  # a bad table is refused before any training
         if self.split != "wells":
             model = replace(model, core_shift="off")
         parts = [
             part for fold in track(folds, f"Validating {model.method}") for part in self._fold(model, fold, penalty)
         ]
         samples = pd.concat(parts).sort_values(["well", "md"], ignore_index=True)
-        names = facies_names(self.field)
-        names += sorted(set(samples["true"].unique()) - set(names))
+        names = list(self.names)
         chances = samples.reindex(columns=[f"p_{name}" for name in names]).fillna(0).set_axis(names, axis=1)
         confusion = metrics.confusion_matrix(samples["true"], samples["facies"], names)
         roc = metrics.roc_curves(samples["true"], chances)
@@ -167,11 +154,14 @@ class _Exam:
 
     def _fold(self, model: FaciesMethod, fold: Fold, penalty: pd.DataFrame | None) -> list[pd.DataFrame]:
         blind, wells = fold.training(self.field), list(fold.intervals)
+        predicted = {}
         with aside():
             try:
-                predicted = dict(list(replace(model).fit(blind).predict(blind, wells, penalty).groupby("well")))
+                fitted = replace(model).fit(blind)
             except InputError as error:
                 raise InputError(f"cannot validate with labels of {', '.join(wells[:3])} held out: {error}") from error
+            with suppress(InputError):  # no held-out well has the curves, so all of them count as wrong
+                predicted = dict(list(fitted.predict(blind, wells, penalty).groupby("well")))
         parts = []
         for name in wells:
             (md, true), depths = self.answers[name], self.field.wells[name].md
@@ -196,7 +186,7 @@ class _Exam:
 def validate(
     field: Field,
     model: FaciesMethod,
-    folds: int = 4,
+    folds: int | Sequence[Sequence[str]] = 4,
     split: Split = "auto",
     penalty: pd.DataFrame | None = None,
     scored_folds: int | None = None,
@@ -205,54 +195,23 @@ def validate(
 
     Parameters
     ----------
+    folds
+        How many, or the wells to hold out in each.
     split
         ``wells``; ``blocks`` of depth with a gap, the default under four labelled wells; or the paper's ``random``.
     scored_folds
         Stop after so many folds, to save time.
     """
-    if folds < 2:
-        raise InputError(f"validation needs at least 2 folds, not {folds}")
-    exam = _Exam.set_for(field, model, split)
-    validation = exam.sat(model, exam.folds(folds, model.random_state)[:scored_folds], penalty)
-    _report_missed(validation)
+    exam = Exam.set_for(field, model, split if isinstance(folds, int) else "wells")
+    if isinstance(folds, int):
+        held_out = exam.folds(folds, model.random_state)
+    elif unlabelled := [well.name for names in folds for well in field.select(names) if well.name not in exam.answers]:
+        raise InputError(f"{', '.join(unlabelled)} cannot be held out, having no facies beside a log")
+    else:
+        held_out = [Fold(dict.fromkeys(names, EVERYTHING)) for names in folds]
+    validation = exam.sat(model, held_out[:scored_folds], penalty)
+    report_missed(validation)
     return validation
-
-
-def compare(
-    field: Field,
-    models: Sequence[FaciesMethod] | None = None,
-    folds: int = 4,
-    split: Split = "auto",
-    penalty: pd.DataFrame | None = None,
-) -> FaciesComparison:
-    """Set aside 30% of the labels, score every method on the same folds of the rest, and test the best once.
-
-    The best has the highest accuracy or, given a ``penalty``, the lowest cost. The first model's core shifts and
-    seed define the answers and the folds.
-    """
-    by_name = {model.method: model for model in models or make_classifiers(field)}
-    first = next(iter(by_name.values()))
-    exam = _Exam.set_for(field, first, split)
-    tenths = exam.folds(10, first.random_state)
-    test = merged(tenths[: max(round(TEST_SHARE * len(tenths)), 1)])
-    development = exam.without(test)
-    if len(same_folds := development.folds(folds, first.random_state)) < 2:
-        raise InputError(f"too few wells are left once {TEST_SHARE:.0%} are set aside; use the split blocks")
-    scores = {name: development.sat(model, same_folds, penalty) for name, model in track(by_name.items(), "Comparing")}
-    common = np.all([score.samples["facies"].notna() for score in scores.values()], axis=0)
-    rows = [
-        {
-            "method": name,
-            **score.summary,
-            "common_accuracy": (score.samples["facies"] == score.samples["true"])[common].mean(),
-        }
-        for name, score in scores.items()
-    ]
-    table = pd.DataFrame(rows).drop(columns=["majority", "samples", "wells"])
-    by = "accuracy" if penalty is None else "penalty"
-    table = table.sort_values(by, ascending=penalty is not None, kind="stable", ignore_index=True)
-    _report_missed(scores[table["method"][0]])
-    return FaciesComparison(table, scores, exam.sat(by_name[table["method"][0]], [test], penalty))
 
 
 def _mean_cost(confusion: pd.DataFrame, penalty: pd.DataFrame) -> float:
@@ -261,7 +220,7 @@ def _mean_cost(confusion: pd.DataFrame, penalty: pd.DataFrame) -> float:
     return float((confusion * costs[:, : confusion.shape[1]]).sum().sum() / confusion.sum().sum())
 
 
-def _report_missed(validation: FaciesValidation) -> None:
+def report_missed(validation: FaciesValidation) -> None:
     report = validation.report
     for name, support in report.loc[report["recall"] == 0, ["facies", "support"]].itertuples(index=False):
         message = (

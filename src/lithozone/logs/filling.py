@@ -58,6 +58,8 @@ class CurveFiller:
         logged = [well for well in field.wells.values() if well.has_log]
         (self.target_,) = input_curves(field, logged, [self.target])
         wells = [well for well in logged if self.target_ in well.curves]
+        # A value's rank in its well helps only once there are wells enough to tell the two apart.
+        self.ranks_ = len(wells) >= FOLDS
         self.unit_ = wells[0].units.get(self.target_, "")
         self.curves_ = tuple(curve for curve in input_curves(field, wells, self.curves) if curve != self.target_)
         if not self.curves_:
@@ -113,6 +115,7 @@ class CurveFiller:
         if self.target_ == "DPHI" and "RHOB" in logs:  # or the stand-in for density would be the answer
             logs["RHOB"] = cleaned(well, "RHOB")
         columns = [*context_columns(logs, well.step), ("depth", ("position",), well.tvd(well.md))]
+        columns = [column for column in columns if self.ranks_ or not column[0].endswith(" rank")]
         of_rock = [values for curve, values in logs.items() if curve not in ("CALI", "DRHO")] or list(logs.values())
         inputs = np.array([values for _, _, values in columns], np.float32).T
         return inputs, np.isfinite(of_rock).any(axis=0), [sources for _, sources, _ in columns]

@@ -73,7 +73,7 @@ def bars_figure(values: pd.Series, title: str, label: str, colours: Mapping[str,
 
 @styled
 def pairs_figure(sample: pd.DataFrame, curves: Sequence[str], colours: Mapping[str, str]) -> Figure:
-    """Draw each class's kernel density: of each curve on the diagonal, and of each pair above the samples themselves."""
+    """Draw each class's kernel densities: of curves on the diagonal, and of pairs above it, with the samples below."""
     figure, count = new_figure(9, 8), len(curves)
     grid = figure.subplots(count, count, squeeze=False, sharex="col")
     limits = {curve: _limits(sample[curve]) for curve in curves}
@@ -92,12 +92,12 @@ def pairs_figure(sample: pd.DataFrame, curves: Sequence[str], colours: Mapping[s
 
 @styled
 def radviz_figure(sample: pd.DataFrame, groups: Mapping[str, Sequence[str]], colours: Mapping[str, str]) -> Figure:
-    """Draw RadViz for each titled group of curves: every curve pulls a sample towards its anchor, by its scaled value."""
+    """Draw RadViz for each titled group of curves: each pulls a sample towards its anchor, by its scaled value."""
     figure = new_figure(9, 4.8)
     for axes, (title, curves) in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups.items(), strict=True):
         anchors = 1j * np.exp(-2j * np.pi * np.arange(len(curves)) / len(curves))
         pulls = np.column_stack([np.interp(sample[curve], _limits(sample[curve]), [1e-3, 1]) for curve in curves])
-        points = pulls @ anchors / pulls.sum(axis=1)
+        points = (pulls / pulls.sum(axis=1, keepdims=True)) @ anchors
         axes.add_artist(Circle((0, 0), 1, fc="none", ec=RULE))
         axes.scatter(points.real, points.imag, 4, sample["facies"].map(colours), lw=0, alpha=0.75, rasterized=True)
         axes.scatter(anchors.real, anchors.imag, 14, INK)

@@ -1,0 +1,13 @@
+"""The published facies classifiers on the FORCE 2020 wells, on the folds of facies_basin."""
+
+import lithozone as lz
+
+from .facies_scores import basin, scores
+from .harness import Bench
+
+
+def run(bench: Bench) -> None:
+    field, folds, penalty = basin(bench)
+    for model in lz.facies.make_classifiers(field)[1:]:
+        with lz.monitor():
+            bench.record(model.method, **scores(lz.facies.validate(field, model, folds, penalty=penalty)))

@@ -1,0 +1,28 @@
+"""Every facies classifier on the UKCS cores, leaving one well out, with and without depth shifts."""
+
+import lithozone as lz
+
+from .facies_scores import scores
+from .harness import Bench
+
+RAW_LOGS = ("GR", "RHOB", "NPHI", "PE", "DT", "RDEP")
+
+
+def run(bench: Bench) -> None:
+    field = lz.read_field(bench.data_set("ukcs"))
+    each_well = len(field.wells)
+    with lz.monitor():
+        for shift, depths in (("off", "as given"), ("auto", "shifted")):
+            for model in lz.facies.make_classifiers(field, settings={"core_shift": shift}):
+                bench.record(f"{model.method}, {depths}", **scores(lz.facies.validate(field, model, each_well)))
+            forest = lz.facies.RandomForest(curves=RAW_LOGS, core_shift=shift)
+            bench.record(f"forest on six logs, {depths}", **scores(lz.facies.validate(field, forest, each_well)))
+        forest = lz.facies.RandomForest(curves=RAW_LOGS)
+        bench.record(
+            "forest on six logs, shifted, random split", **scores(lz.facies.validate(field, forest, split="random"))
+        )
+        shifts = lz.facies.shift_core(field)[1]
+    for status, runs in shifts.groupby("status"):
+        extremes = {"least_m": runs["shift"].min(), "most_m": runs["shift"].max()}
+        match = {"match_before": runs["correlation_before"].mean(), "match_after": runs["correlation"].mean()}
+        bench.record(f"core runs {status}", runs=len(runs), **extremes, **match)
