@@ -115,11 +115,13 @@ def test_a_missing_log_is_named(lost, cause):
         ElasticClassifier().fit(field)
 
 
-def test_a_constant_coal_too_thin_to_survive_averaging_is_still_recognised():
-    coal = np.abs(np.arange(600) - 150) < 5
+@pytest.mark.parametrize("thickness", [0.9, 4.9])
+def test_a_constant_coal_thinner_than_the_window_is_still_recognised(thickness):
+    top, base = 15 - thickness / 2, 15 + thickness / 2
+    coal = np.abs(np.arange(600) - 150) < 5 * thickness
     sand = np.arange(600) >= 300
     curves = {"AI": np.select([coal, sand], [3400.0, 6000], 7000), "VPVS": np.select([coal, sand], [2.3, 1.7], 2.1)}
-    beds = [(0, 14.55, "shale"), (14.55, 15.45, "coal"), (15.45, 30, "shale"), (30, 60, "sand")]
+    beds = [(0, top, "shale"), (top, base, "coal"), (base, 30, "shale"), (30, 60, "sand")]
     with lz.monitor() as findings:
         model = ElasticClassifier().fit(one_well(curves, beds))
     assert list(model.classify([3400, 7000], [2.3, 2.1])) == ["coal", "shale"]

@@ -16,6 +16,7 @@ from .pdfs import Pdf
 from .rock_physics import FaciesLines
 from .well_logs import SAMPLES_PER_WINDOW, check_logs, seismic_scale
 
+PURE, THIN_SAMPLES = 0.8, 4
 _LABELLED = ["ai", "vpvs", "facies"]
 
 
@@ -121,20 +122,20 @@ class ElasticClassifier:
         return len(rows) * (2 / SAMPLES_PER_WINDOW if self.resolution else 1)
 
     def _thin_facies(self, field: Field, samples: pd.DataFrame) -> list[pd.DataFrame]:
-        """Return a window's worth of log samples for each facies that averaging all but wipes out."""
-        counts = samples["facies"].value_counts()
-        thin = [name for name in field.facies["facies"].unique() if counts.get(name, 0) < SAMPLES_PER_WINDOW / 2]
+        """Return a few log samples of each facies that never fills a window, and so is only seen mixed with others."""
+        purest = samples.groupby("facies")["purity"].max()
+        thin = [name for name in field.facies["facies"].unique() if purest.get(name, 0) < PURE]
         if not (thin and self.resolution):
             return []
         logs = seismic_scale(field, 0, self.zones).dropna(subset=_LABELLED)
         tables = []
         for name, rows in logs[logs["facies"].isin(thin)].groupby("facies"):
             message = (
-                f"{name} is hardly ever the commonest facies over {self.resolution:.3g} m; "
-                "its density comes from the logs themselves, in case it thickens between the wells"
+                f"{name} never fills a window of {self.resolution:.3g} m; its density also takes in a few samples "
+                "of the logs themselves, in case it thickens between the wells"
             )
             notify(Finding("facies below seismic resolution", message, "note"))
-            spaced = (np.arange(SAMPLES_PER_WINDOW) + 0.5) / SAMPLES_PER_WINDOW * len(rows)
+            spaced = (np.arange(THIN_SAMPLES) + 0.5) / THIN_SAMPLES * len(rows)
             tables.append(rows.sort_values("ai").iloc[spaced.astype(int)].assign(thin=True))
         return tables
 

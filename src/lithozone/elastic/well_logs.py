@@ -46,8 +46,8 @@ def seismic_scale(field: Field, resolution: float, zones: Sequence[str] = ()) ->
     Returns
     -------
     samples
-        ``well``, ``md`` and ``tvd`` (m), ``ai``, ``vpvs``, ``vp``, ``porosity`` and ``facies``, for the
-        samples in ``zones`` (all, if none are named) that have an impedance or a facies.
+        ``well``, ``md`` and ``tvd`` (m), ``ai``, ``vpvs``, ``vp``, ``porosity``, ``facies`` and its ``purity`` (its
+        share of the window), for the samples in ``zones`` (all, if none are named) with an impedance or a facies.
     """
     if unknown := [zone for zone in zones if zone not in field.stratigraphy.order]:
         known = ", ".join(field.stratigraphy.order) or "none, since it has no tops"
@@ -101,9 +101,8 @@ def _upscaled(well: Well, facies: Array, porosity: Array, resolution: float) -> 
     logs, tvd = elastic_logs(well), well.tvd(well.md)
     if resolution <= 0:
         del logs["density"]
-        return pd.DataFrame(
-            {"well": well.name, "md": well.md, "tvd": tvd, **logs, "porosity": porosity, "facies": facies}
-        )
+        columns = {**logs, "porosity": porosity, "facies": facies, "purity": 1.0}
+        return pd.DataFrame({"well": well.name, "md": well.md, "tvd": tvd, **columns})
     # Thickness crossed, which goes on growing where a hole climbs. A jump in depth is a gap, not a thick sample.
     crossed = np.append(0, np.cumsum(np.abs(np.diff(tvd))))
     edges = np.concatenate([[0], (crossed[1:] + crossed[:-1]) / 2, crossed[-1:]])
@@ -135,5 +134,6 @@ def _upscaled(well: Well, facies: Array, porosity: Array, resolution: float) -> 
         "vp": ai / mean(logs["density"]),
         "porosity": mean(porosity),
         "facies": np.array([*names, None], dtype=object)[commonest],
+        "purity": shares.max(axis=0) / resolution,
     }
     return pd.DataFrame({"well": well.name, "md": well.md[rows], "tvd": tvd[rows], **columns})

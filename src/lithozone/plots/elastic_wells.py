@@ -108,7 +108,8 @@ def draw_tracks(
     panel = build_panel(field, tables, extra=extra, curves=[], unit=field.facies_unit)
     marks = [{mark.top for mark in column.marks if mark.kind != "other"} for column in panel.columns]
     shared = [top for top in field.stratigraphy.order if all(top in tops for tops in marks)]
-    datum = shared[0] if shared else "tvdss"
+    has_datums = all(np.isfinite(column.well.tvdss(0.0)).all() for column in panel.columns)
+    datum = shared[0] if shared else "tvdss" if has_datums else "md"
     ends = [
         path.at(rows["md"].iloc[[0, -1]])
         for path, rows in zip(hang(panel.columns, datum), tables.values(), strict=True)

@@ -59,6 +59,7 @@ def gamma_section(field: Field, check: GammaCheck) -> Section:
         "held_out_without_gr": "when the facies too were predicted without gamma ray",
         "held_out_depth": "from depth alone",
     }
+    controls = controls if "held_out" in r2 else {"same_well_depth": "from depth alone"}
     said = [f"{r2[trial]:.2f} {words}" for trial, words in controls.items() if trial in r2]
     summary = f"A gamma ray made from predicted facies has R² {r2['same_well']:.2f} in the well it was fitted in"
     section = Section("Synthetic gamma ray", f"{summary}; {'; '.join(said)}." if said else f"{summary}.")
