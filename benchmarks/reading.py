@@ -1,6 +1,8 @@
 """Reading and writing: beside lasio and pandas, and as a field grows."""
 
 import logging
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,40 +12,44 @@ import pandas as pd
 
 import lithozone as lz
 
-from .harness import Bench
+from .harness import Bench, measure
 
 
 def run(bench: Bench) -> None:
     logging.getLogger("lasio").setLevel(logging.ERROR)
-    table = _logs(wells=50, samples=20_000)
-    csv = bench.scratch / "logs.csv"
-    bench.side_by_side(
-        "write 1,000,000 rows as CSV",
-        partial(lz.io.write_logs, table, csv, stamp=False),
-        {"pandas": partial(table.to_csv, bench.scratch / "pandas.csv", index=False)},
-        repeats=1,
-    )
-    well = _logs(wells=1, samples=100_000).drop(columns="facies")
-    bench.side_by_side(
-        "write 100,000 rows as LAS",
-        partial(lz.io.write_logs, well, bench.scratch / "ours.las"),
-        {"lasio": partial(_write_with_lasio, well, bench.scratch / "theirs.las")},
-        repeats=1,
-    )
-    bench.time("write 1,000,000 rows as 50 LAS files", partial(lz.io.write_logs, table, bench.scratch / "many.las"))
-    bench.time("read 1,000,000 rows of CSV", partial(lz.io.read_file, csv))
+    scratch, table, well = bench.scratch, _logs(wells=50, samples=20_000), _logs(1, 100_000).drop(columns="facies")
+    write = partial(lz.io.write_logs, stamp=False)
+    theirs = partial(table.to_csv, scratch / "pandas.csv", index=False)
+    _beside(bench, "write 1,000,000 rows as CSV", partial(write, table, scratch / "logs.csv"), "pandas", theirs)
+    theirs = partial(_write_with_lasio, well, scratch / "lasio.las")
+    _beside(bench, "write 100,000 rows as LAS", partial(write, well, scratch / "one.las"), "lasio", theirs)
+    _alone(bench, "write 1,000,000 rows as 50 LAS files", partial(write, table, scratch / "many.las"))
+    _alone(bench, "read 1,000,000 rows of CSV", partial(lz.io.read_file, scratch / "logs.csv"))
     for wells in (2_000, 20_000):
-        bench.time(
-            f"read a field of {wells:,} wells", partial(lz.read_field, _field(bench.scratch / str(wells), wells))
-        )
+        _alone(bench, f"read a field of {wells:,} wells", partial(lz.read_field, _field(scratch / str(wells), wells)))
 
     for name in ("force2020", "athabasca"):
         folder = bench.data_set(name)
         files = sorted((folder / "logs").iterdir())
-        bench.side_by_side(
-            f"read {name}", partial(lz.read_field, folder), {"lasio": partial(_read_with_lasio, files)}, repeats=1
-        )
-    bench.time("read athabasca for one well", partial(lz.read_field, folder, [files[0].stem]), repeats=2)
+        _beside(bench, f"read {name}", partial(lz.read_field, folder), "lasio", partial(_read_with_lasio, files))
+    _alone(bench, "read athabasca for one well", partial(lz.read_field, folder, [files[0].stem]))
+
+
+def _seconds(work: Callable[[], object]) -> tuple[float, float]:
+    """Return the time on the clock, and that of the processor over all threads, which other work disturbs less."""
+    start = time.process_time()
+    return measure(work).seconds, time.process_time() - start
+
+
+def _alone(bench: Bench, case: str, work: Callable[[], object]) -> None:
+    seconds, cpu_seconds = _seconds(work)
+    bench.record(case, seconds=seconds, cpu_seconds=cpu_seconds)
+
+
+def _beside(bench: Bench, case: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object]) -> None:
+    (clock, cpu), (peer_clock, peer_cpu) = _seconds(ours), _seconds(theirs)
+    ratios = {"times_faster": peer_clock / clock, "times_less_cpu": peer_cpu / cpu}
+    bench.record(case, peer=peer, seconds=clock, peer_seconds=peer_clock, cpu=cpu, peer_cpu=peer_cpu, **ratios)
 
 
 def _logs(wells: int, samples: int) -> pd.DataFrame:

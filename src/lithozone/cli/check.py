@@ -44,7 +44,8 @@ def check(
         what: sum(well[key] is not None for well in wells)
         for what, key in (("a position", "easting"), ("a datum", "kb"))
     }
-    typer.echo(f"{field.name}{' (synthetic)' if field.synthetic else ''}: {len(wells):,} wells, depths in {unit}")
+    title = f"{field.name} (synthetic)" if field.synthetic else field.name
+    typer.echo(f"{title}: {len(wells):,} well{'s' * (len(wells) != 1)}, depths in {unit}")
     typer.echo("  " + ", ".join(f"{count:,} with {what}" for what, count in counts.items() if count))
 
     most = None if everything else _LISTED
@@ -73,7 +74,7 @@ def check(
     )
     _table(("Facies", "Wells", "Thickness"), [tuple(facies.values()) for facies in summary["facies"]], most)
 
-    typer.echo(f"\n{len(field.findings):,} findings" if field.findings else "\nNo findings.")
+    typer.echo(f"\nFindings: {len(field.findings):,}" if field.findings else "\nNo findings.")
     show_findings(field.findings, examples=len(field.findings) if everything else 3, err=False)
 
 
