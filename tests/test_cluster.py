@@ -188,3 +188,10 @@ def test_a_missing_scheduler_or_worker_is_named(command, monkeypatch):
     monkeypatch.setattr(dask_cluster, "PATIENCE", 2)
     with distributed.LocalCluster(n_workers=0, **LOOPBACK) as empty:
         assert "has no workers" in command(*PICK, "--scheduler", empty.scheduler_address).err
+
+
+def test_workers_with_another_version_are_refused(address, monkeypatch):
+    here = os.getpid()
+    monkeypatch.setattr(dask_cluster, "version", lambda name: "2.0" if os.getpid() == here else "1.0")
+    with pytest.raises(lz.InputError, match=r"has lithozone 1\.0; install lithozone 2\.0"), lz.cluster(address):
+        pass

@@ -197,5 +197,5 @@ def test_tops_keep_their_order_about_a_given_one_and_lie_in_their_ranges(rows, z
     weight = windows.match * filters.in_sequence(windows, chosen, known)
     low, high = top_ranges(windows, weight, chosen, tops, known, usual)
     assert tops[zone] == depth
-    assert (np.diff(tops) >= 0).all()
+    assert (np.diff([low, tops, high]) >= 0).all()
     assert ((low <= tops) & (tops <= high)).all()

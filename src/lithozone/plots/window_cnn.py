@@ -46,7 +46,7 @@ def draw_reference_points(
     axes = figure.subplots()
     corners = np.array(points)
     axes.fill(*corners.T, facecolor="none", edgecolor=MUTED, lw=0.6)
-    axes.scatter(*corners.T, marker="*", s=130, color=WARNING, zorder=4)
+    axes.scatter(corners[:, 0], corners[:, 1], marker="*", s=130, color=WARNING, zorder=4)
     for number, corner in enumerate(corners, 1):
         label = f"P{number}"
         if well in paths:

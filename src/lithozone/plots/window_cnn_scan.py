@@ -30,10 +30,10 @@ def draw_window_stages(
     top, base = windows["top"].min(), windows["base"].max()
     given = interpreted.dropna(subset="md").sort_values("md", kind="stable")
     for zone, upper, lower in zip(given["top"], given["md"], [*given["md"][1:], base], strict=False):
-        log.axhspan(upper, lower, color=colours.get(zone, "white"), lw=0)
+        log.axhspan(upper, lower, color=colours.get(zone, "white"), alpha=0.65, lw=0)
     chosen = windows[windows["final"]]
     for window in chosen.itertuples():
-        final.axhspan(window.top, window.base, color=colours[window.zone], lw=0)
+        final.axhspan(window.top, window.base, color=colours[window.zone], alpha=0.65, lw=0)
     for axes, title in ((log, "Interpreter" if len(given) else "Log"), (final, "Final intervals")):
         _draw_log(axes, well, curve, unit)
         axes.set_title(title)

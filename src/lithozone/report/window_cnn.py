@@ -42,7 +42,9 @@ def naming_section(field: Field, picker: WindowCNN, evaluation: NamingEvaluation
     formats = dict.fromkeys(["precision", "recall", "f1"], ".2f")
     section.table(evaluation.report, "Classification report", len(evaluation.report), formats, colours)
     for name, confusion in (("training", evaluation.training), (evaluation.held_out, evaluation.testing)):
-        section.figure(confusion_figure(confusion, f"{name.capitalize()} zones"), f"window-cnn-confusion-{name}")
+        figure = confusion_figure(confusion, f"{name.capitalize()} zones")
+        figure.axes[0].set_ylabel("Interpreter (zones)")
+        section.figure(figure, f"window-cnn-confusion-{name}")
     section.heading("Training").figure(figures.draw_training_curves(picker.history_), "window-cnn-training")
     _describe_inputs(section, field, picker)
     section.figure(
@@ -50,7 +52,9 @@ def naming_section(field: Field, picker: WindowCNN, evaluation: NamingEvaluation
         "window-cnn-importance",
         "Mean and standard deviation over shuffles of one feature among the held-out images.",
     )
-    return section.table(thickness_table(field, picker), "What the thickness filter allows", colours=colours)
+    thickness = thickness_table(field, picker)
+    caption = "Vertical thickness in the interpreted wells. A window outside its zone's range is discarded."
+    return section.heading("Thickness filter").table(thickness, caption, len(thickness), colours=colours)
 
 
 def scan_section(field: Field, picker: WindowCNN, zonation: Zonation, blind: bool = False) -> Section:

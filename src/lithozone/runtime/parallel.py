@@ -78,7 +78,7 @@ def _threads_taking(work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any]
 
     # With every core given an item, BLAS's own threads would only get in the way.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads := cpu_count()) as pool:
-        yield partial(pool.submit, work), threads
+        yield (lambda item: pool.submit(work, item)), threads
 
 
 def _as_worker(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:

@@ -23,7 +23,7 @@ def place_tops(windows: Windows, chosen: Array, known: Array, usual: Array) -> A
         tops[leading] = below[leading] - (stacked[last] - stacked[leading])
     if (trailing := np.isnan(below)).any():
         tops[trailing] = above[trailing] + (stacked[trailing] - stacked[trailing][0])
-    return np.asarray(np.maximum.accumulate(within_known(tops, known)))
+    return np.asarray(np.maximum.accumulate(_within_known(tops, known)))
 
 
 def top_ranges(windows: Windows, weight: Array, chosen: Array, tops: Array, known: Array, usual: Array) -> Array:
@@ -41,12 +41,12 @@ def top_ranges(windows: Windows, weight: Array, chosen: Array, tops: Array, know
             shares = np.concatenate([weight[voters] / weight[voters].sum() for _, voters in votes])
             spread = np.quantile(edges, [0.1, 0.9], weights=shares, method="inverted_cdf")
             ranges[:, zone] = spread if len(votes) == 2 or zone in named else ranges[:, zone] + spread - spread.mean()
-    return np.array(
-        [within_known(np.minimum(ranges[0], tops), known), within_known(np.maximum(ranges[1], tops), known)]
-    )
+    # Tops are in order, so neither end of a range can lie above the same end of an earlier top's.
+    low, high = np.maximum.accumulate(np.minimum(ranges[0], tops)), _least_from(np.maximum(ranges[1], tops))
+    return np.array([_within_known(low, known), _within_known(high, known)])
 
 
-def within_known(tops: Array, known: Array) -> Array:
+def _within_known(tops: Array, known: Array) -> Array:
     """Keep each top between the known tops above and below it in the order."""
     inside = np.fmin(np.fmax(tops, np.fmax.accumulate(known)), _least_from(known))
     return np.where(np.isnan(tops), np.nan, inside)

@@ -56,7 +56,7 @@ class WindowCNN(Settings):
         Training stops after ``patience`` epochs without a lower validation loss, and halves its rate
         after every ``plateau`` of them.
     window_sizes, window_step
-        In log samples. By default sizes span the zones' thicknesses, and a window moves by 1/32 of its size.
+        In log samples. By default sizes span the zones' thicknesses, and a window moves by 1/64 of its size.
 
     Attributes
     ----------

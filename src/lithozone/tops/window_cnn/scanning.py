@@ -12,6 +12,7 @@ from ..columns import Column
 from .features import Features
 from .filters import Windows
 from .images import logged_share, profiles
+from .network import ROWS
 
 SIZES = 40  # as many as the paper's 5 to 200 samples in fives
 MOST_WINDOWS = 20_000_000
@@ -31,9 +32,9 @@ def spanning_sizes(thickness: Array) -> list[int]:
 def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[Array, Array]:
     """Return the first sample and the size of every window within ``span``, by size and then depth.
 
-    By default a window moves by two of its image's 64 rows, and at least one sample.
+    By default a window moves by one of its image's 64 rows, and at least one sample.
     """
-    starts = {size: span[: max(len(span) - size + 1, 0) : step or max(1, size // 32)] for size in sorted(set(sizes))}
+    starts = {size: span[: max(len(span) - size + 1, 0) : step or max(1, size // ROWS)] for size in sorted(set(sizes))}
     if (count := sum(map(len, starts.values()))) > MOST_WINDOWS:
         raise InputError(f"{count:,} windows in one well are past the limit of {MOST_WINDOWS:,}; raise window_step")
     first = np.concatenate([np.arange(run.start, run.stop, run.step) for run in starts.values()])

@@ -154,7 +154,8 @@ class Zoner:
                     Pick(well, top, "above_log" if placed[zone] < 0 else "below_log", probability=chance, notes=notes)
                 )
             elif named or self.coincides[zone]:
-                picks.append(Pick(well, top, "picked", *depths[:, zone], probability=chance, notes=notes))
+                md, low, high = depths[:, zone]
+                picks.append(Pick(well, top, "picked", md, low, high, chance, notes=notes))
             else:
                 picks.append(Pick(well, top, "absent", probability=chance, notes=notes))
         return picks
