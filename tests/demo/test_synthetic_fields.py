@@ -126,3 +126,12 @@ def test_the_same_field_may_be_written_again_until_it_is_edited(tmp_path):
         tops.write("SYN-00001,Mine,900\n")
     with pytest.raises(lz.InputError, match=r"holds tops\.csv"):
         lz.demo.write_field(made, tmp_path)
+
+
+def test_the_demo_command_writes_the_field_before_it_runs_and_never_into_a_users_folder(command, tmp_path, monkeypatch):
+    ran = []
+    monkeypatch.setattr(lz.demo, "tidal_field", lambda seed: lz.demo.basin_field(seed, 5))
+    monkeypatch.setattr("lithozone.cli.run.run_field", lambda folder: ran.append(lz.read_field(folder)))
+    assert command("demo", tmp_path / "new").status == 0
+    assert command("demo", tmp_path).status == 1
+    assert [(len(field.wells), field.synthetic) for field in ran] == [(5, True)]
