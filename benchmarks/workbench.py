@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import expect
@@ -44,7 +45,7 @@ def run(bench: Bench) -> None:
         _panning(bench, browser.new_context(viewport=SCREEN))
         folder = shutil.copytree(bench.data_set("athabasca"), bench.scratch / "athabasca")
         model = os.environ.get("LITHOZONE_ATHABASCA_MODEL") or bench.scratch / "athabasca.lzm"
-        if not os.path.exists(model):  # noqa: PTH110
+        if not Path(model).exists():
             measure_command("tops", "train", folder, "--out", model)
         _reviewing(bench, browser.new_context(viewport=SCREEN), folder, model)
 

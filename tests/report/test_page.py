@@ -38,7 +38,7 @@ def test_users_text_stays_text_everywhere(tmp_path):
 def test_figures_are_embedded_and_saved_under_safe_distinct_names(tmp_path):
     section = Section("Figures").figure(None, "nothing")
     for name in ("../up", "A/1", "a:1"):
-        section.figure(new_figure(1, 1), name)
+        section.figure(new_figure(1, 1).add_subplot().figure, name)
     page = Page(write_page(tmp_path / "out" / "page.html", "Test", [section], layer_cake()))
     assert [attributes["src"][:11] for tag, attributes in page.tags if tag == "img"] == ["data:image/"] * 3
     links = [attributes["href"] for _, attributes in page.tags if attributes.get("href", "").startswith("figures/")]

@@ -1,6 +1,7 @@
 """A whole run, and the validation page."""
 
 import html
+import threading
 from dataclasses import replace
 
 import pandas as pd
@@ -9,6 +10,8 @@ from layer_cake import HOSTILE, layer_cake, true_tops, write_folder
 
 import lithozone as lz
 from lithozone.model import tops_table
+from lithozone.runtime.monitor import track
+from lithozone.workflow.blind_check import blind_check
 
 QUICK = {"steps": 0, "facies.steps": 0, "facies.trees": 5}
 
@@ -48,7 +51,7 @@ def test_one_interpreted_well_without_positions_still_gives_picks(tmp_path):
     results = lz.run(replace(field, wells=wells, facies=field.facies[:0]), tmp_path, settings=QUICK)
     assert results.picks.query("well == 'W-2'")["md"].tolist() == pytest.approx(true_tops(1), abs=2)
     assert "two wells" in results.skipped["Validation"]
-    assert "Not measured" in results._repr_html_()
+    assert "Skipped: validation needs" in results._repr_html_()
     assert "There are no maps" in text_of(results.report)
 
 
@@ -84,3 +87,20 @@ def test_the_validation_page_holds_the_validation_s_own_figures(tmp_path):
     assert f"<b>{validation.summary['mae']:.2f} m</b>" in page
     assert pd.read_csv(tmp_path / "by-top.csv")["mae"].tolist() == pytest.approx(validation.by_top["mae"], abs=1e-3)
     assert (tmp_path / "figures" / "tops-blind-wells.pdf").exists()
+
+
+def test_an_interrupted_run_stops_its_validation(monkeypatch):
+    started, ended = threading.Event(), []
+
+    def endless(*_):
+        try:
+            for _ in track(iter(int, 1), "Training", total=10**15):
+                started.set()
+        finally:
+            ended.append(True)
+
+    monkeypatch.setattr(lz.tops, "validate", endless)
+    with pytest.raises(KeyboardInterrupt), blind_check(layer_cake(), lz.TopPicker(), None):
+        started.wait()
+        raise KeyboardInterrupt
+    assert ended

@@ -65,7 +65,7 @@ def draw_panel(
     span = placed[-1].right
     width = max(LEFT + span + margin, 4.0)
     keys = _legend(panel)
-    rows = int(sum(0.5 + 0.056 * len(name) for name in keys) / width) + 1
+    rows = int(sum(0.56 + 0.056 * len(name) for name in keys) / width) + 1
     foot = 0.12 + 0.2 * rows
     scales = 0.04 + max([0.3, *(header_height(track) for one in placed for track in one.column.tracks)])
     body = height - foot - scales - 0.36

@@ -13,11 +13,11 @@ from .page import Section
 SHOWN = 8  # picks to check first
 
 
-def tops_in_words(field: Field, picks: pd.DataFrame) -> str:
+def tops_in_words(field: Field, picks: pd.DataFrame, saved_model: bool) -> str:
     """Say what was learned from and what was picked."""
     taught = field.horizons.dropna(subset="md")
     learned = f"Learned from {_count(len(taught), 'top')} in {_count(taught['well'].nunique(), 'well')}"
-    learned = learned if len(taught) else "Used a trained model"
+    learned = "Used a saved model" if saved_model else learned
     picked = picks[picks["status"] == "picked"]
     if picked.empty:
         return f"{learned}, and found no further top to pick."
@@ -34,7 +34,7 @@ def review_section(
         return Section("Picks to check first", "There is nothing to check.")
     first, unit = queue.iloc[0], field.tops_unit
     suspects = int((queue["status"] == "given").sum())
-    own = f" The logs also disagree with {suspects:,} of your own picks." if suspects else ""
+    own = f" The logs disagree with {suspects:,} of your own picks." if suspects else ""
     summary = f"Start with {first['top']} in {first['well']} ({first['reason']}).{own}"
     rows = queue.head(SHOWN)
     ranges = [f"{low:.1f} – {high:.1f}" if high >= low else "" for low, high in rows[["md_low", "md_high"]].to_numpy()]

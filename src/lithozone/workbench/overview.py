@@ -36,7 +36,8 @@ def outline(review: Review) -> dict[str, Any]:
         "section": section,
         "datum": lz.plots.usual_datum(field, section),
         "mostWells": MOST_WELLS,
-        "key": hashlib.sha256(bytes(review.decisions.folder.resolve())).hexdigest(),  # names a tab's undo history
+        "key": _key(review),
+        "epoch": review.epoch,
         "formats": list(lz.io.TOPS_FORMATS),
         "ramp": lz.plots.RAMP,
         "crossover": lz.plots.CROSSOVER,
@@ -46,6 +47,7 @@ def outline(review: Review) -> dict[str, Any]:
 def status(review: Review) -> dict[str, Any]:
     review.refresh()
     return {
+        "key": _key(review),
         "version": review.version,
         "epoch": review.epoch,
         "revision": review.decisions.revision,
@@ -70,3 +72,8 @@ def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
     values, label = lz.report.map_values(review.edited, review.picks, review.queue(), kind, top)
     places = [(well, *place) for well, place in lz.report.top_places(review.picks, top).items()]
     return {"label": label, "values": list(values.items()), "places": places, "shades": lz.plots.SHADES[kind]}
+
+
+def _key(review: Review) -> str:
+    """Tell this field from another that was served at the same address, without giving its path away."""
+    return hashlib.sha256(bytes(review.decisions.folder.resolve())).hexdigest()

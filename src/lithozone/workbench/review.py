@@ -58,6 +58,7 @@ class Review:
         self._suspects: pd.DataFrame | None = None
         self._settings = replace(picker)
         self._lock = threading.RLock()
+        self._sweeping = threading.Lock()  # an export waits for the background's picks rather than repeat them
         self._weigh: Callable[[str], Any]
         self._solve = lru_cache(2 * WELLS_KEPT)(self._solve_anew)
         self._solved: set[str] = set()
@@ -190,11 +191,14 @@ class Review:
         return Solved(field, known, lz.tops.pick_table(field, self.order, [field.wells[name]], picks), posterior)
 
     def _pick_the_rest(self) -> None:
+        with self._sweeping:
+            with self._lock:
+                picker, field, solved = self.picker, self.edited, self._solved
+            if picker:
+                self._sweep(picker, field, solved)
+
+    def _sweep(self, picker: "TopPicker", field: Field, solved: set[str]) -> None:
         """Pick one well at a time, on one core, so that the user never waits for more than a well."""
-        with self._lock:
-            picker, field, solved = self.picker, self.edited, self._solved
-        if picker is None:
-            return
         known = lz.tops.known_tops(field)
         wells = [well for well in field.select() if set(picker.order_) - set(known.get(well.name, ()))]
         wells = [well for well in wells if well.name not in solved]

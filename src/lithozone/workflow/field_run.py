@@ -1,25 +1,32 @@
 """Everything that a field's data allows, in one call."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lithozone import facies, plots, tops, workflow
-from lithozone.io.output import check_target
-from lithozone.learning.settings import configure
+from lithozone import facies, io, tops
 from lithozone.model import Field, Finding, InputError
-from lithozone.report import tops as tops_report
-from lithozone.report.maps import maps_section
 from lithozone.report.page import Section, write_page
-from lithozone.report.tops_validation import accuracy_in_words, headline, validation_section
+from lithozone.report.tops_validation import headline
 from lithozone.runtime.monitor import monitor, notify
 
-from .tops_step import TopsStep, tops_step
+from .blind_check import blind_check
+from .elastic import run_cubes
+from .facies import facies_step
+from .tops_step import TopsStep, tops_sections, tops_step
 from .window_cnn import window_cnn_sections
+
+_FACIES_FILES = {
+    "facies.csv": "Facies and their probabilities at every log sample.",
+    "facies-beds.csv": "The same as beds.",
+    "facies-las": "The same as a LAS file for each well.",
+    "net-to-gross.csv": "By well and zone.",
+    "core-shifts.csv": "How far each core run was moved to match the logs.",
+    "facies.lzm": "The trained facies classifier, for `--model`.",
+}
 
 
 @dataclass(eq=False)
@@ -81,40 +88,70 @@ def run(
     for_facies.setdefault("random_state", picker.random_state)
     facies.make_classifier(field, None, for_facies)  # a mistyped setting is refused now, not after the tops
 
-    results, sections, figures = Results(folder / "report.html"), [], {}
-    files: dict[str, str] = {}
+    work = _Run(field, Results(folder / "report.html"))
     with monitor() as findings:
-        step, later = None, []
-        with _skippable("Tops", results, later):
-            fed = _with_facies_input(field, for_facies) if picker.method == "window-cnn" else field
-            step = tops_step(fed, picker, folder, folds)
-            results.picks, results.queue, results.audit = step.picks, step.queue, step.audit
-            results.validation = step.validation
-            files |= step.files
-            if picker.method == "window-cnn":
-                later += window_cnn_sections(fed, step.picker, folder)
-        with _skippable("Facies", results, later):
-            classified = workflow.facies_step(field.with_picks(step.picks) if step else field, folder, for_facies)
-            results.facies = classified.predictions
-            later += classified.sections
-            files |= {path.relative_to(folder).parts[0]: "Facies." for path in classified.files}
-        if results.picks is None and results.facies is None:
-            raise InputError(f"there is nothing to run: {'; and '.join(results.skipped.values())}")
-        with _skippable("Cubes", results, later):
-            if not field.settings.get("cubes"):
-                raise InputError("lithozone.toml names no inversion cubes")
-            later += workflow.run_cubes(field, results.picks, results.facies, folder, picker.random_state)
-            files["cubes"] = "Facies, probability and porosity cubes as SEG-Y, with their tables."
+        fed = _with_facies_input(field, for_facies) if picker.method == "window-cnn" else field
+        with blind_check(fed, picker, folds) as validation:
+            work.attempt("Tops", work.pick_tops, fed, picker)
+            work.attempt("Facies", work.classify_facies, for_facies)
+            if work.tops is None and work.results.facies is None:
+                raise InputError(f"there is nothing to run: {'; and '.join(work.results.skipped.values())}")
+            work.attempt("Cubes", work.classify_cubes, picker.random_state)
+            if work.tops:
+                work.attempt("Validation", work.record_validation, validation)
+        work.write_report(findings, saved_model=hasattr(picker, "order_"))
+    return work.results
 
-        if step:
-            sections += _tops_sections(field, step, results.facies)
-            figures = headline(step.validation) if step.validation else {}
-            if step.not_validated:
-                results.skipped["Validation"] = step.not_validated
-        sections += [*later, Section("Files").links(files)]
-        write_page(results.report, "Interpretation report", sections, field, findings, figures)
-    results.summary = {section.title: section.summary for section in sections if section.summary}
-    return results
+
+class _Run:
+    """The steps of one run, and what they have given the report so far."""
+
+    def __init__(self, field: Field, results: Results) -> None:
+        self.field, self.results, self.folder = field, results, results.report.parent
+        self.tops: TopsStep | None = None
+        self.sections: list[Section] = []
+        self.files: dict[str, str] = {}
+
+    def attempt(self, title: str, step: Callable[..., None], *arguments: Any) -> None:
+        """Let the run go on without a step that the data does not allow, and have the report say why."""
+        try:
+            step(*arguments)
+        except InputError as error:
+            self.results.skipped[title] = str(error)
+            self.sections.append(Section(title, f"Skipped: {error}."))
+
+    def pick_tops(self, field: Field, picker: tops.Picker) -> None:
+        self.tops = step = tops_step(field, picker, self.folder)
+        self.results.picks, self.results.queue, self.results.audit = step.picks, step.queue, step.audit
+        self.files |= step.files
+        if isinstance(step.picker, tops.WindowCNN):
+            self.sections += window_cnn_sections(field, step.picker, self.folder)
+
+    def record_validation(self, validation: Callable[[], tops.Validation]) -> None:
+        self.results.validation = validation()
+        io.write_table(self.results.validation.picks, self.folder / "blind-picks.csv", self.field.files)
+        self.files["blind-picks.csv"] = "Blind picks beside the interpreter's."
+
+    def classify_facies(self, settings: Mapping[str, Any]) -> None:
+        step = facies_step(self.field.with_picks(self.tops.picks) if self.tops else self.field, self.folder, settings)
+        self.results.facies = step.predictions
+        self.sections += step.sections
+        written = [path.relative_to(self.folder).parts[0] for path in step.files]
+        self.files |= {name: _FACIES_FILES.get(name, "") for name in written}
+
+    def classify_cubes(self, random_state: int) -> None:
+        if not self.field.settings.get("cubes"):
+            raise InputError("lithozone.toml names no inversion cubes")
+        self.sections += run_cubes(self.field, self.results.picks, self.results.facies, self.folder, random_state)
+        self.files["cubes"] = "Facies, probability and porosity cubes as SEG-Y, with their tables."
+
+    def write_report(self, findings: list[Finding], saved_model: bool) -> None:
+        results, validation = self.results, self.results.validation
+        opening = tops_sections(self.field, self.tops, validation, results.facies, saved_model) if self.tops else []
+        sections = [*opening, *self.sections, Section("Files").links(self.files)]
+        figures = headline(validation) if validation else None
+        write_page(results.report, "Interpretation report", sections, self.field, findings, figures)
+        results.summary = {section.title: section.summary for section in sections if section.summary}
 
 
 def _output_folder(field: Field, out: str | Path | None) -> Path:
@@ -128,18 +165,8 @@ def _output_folder(field: Field, out: str | Path | None) -> Path:
         read = {parent.resolve() for parent in {path.parent for path in field.files}} - {root}
         if target == root or any(target.is_relative_to(parent) for parent in read if parent.is_relative_to(root)):
             raise InputError(f"results in {folder} would be read back as the field's own data; choose another folder")
-    check_target(folder / "report.html", field.files)
+    io.check_target(folder / "report.html", field.files)
     return folder
-
-
-@contextmanager
-def _skippable(title: str, results: Results, sections: list[Section]) -> Iterator[None]:
-    """Let the run go on without a step that the data does not allow, and have the report say why."""
-    try:
-        yield
-    except InputError as error:
-        results.skipped[title] = str(error)
-        sections.append(Section(title, f"Skipped: {error}."))
 
 
 def _with_facies_input(field: Field, settings: Mapping[str, Any]) -> Field:
@@ -148,29 +175,8 @@ def _with_facies_input(field: Field, settings: Mapping[str, Any]) -> Field:
         return field
     bare = replace(field, tops=field.tops.iloc[:0])
     try:
-        model = configure(facies.FaciesClassifier, field.settings.get("facies", {}), settings, {"zones": False})
+        model = facies.make_classifier(field, "ensemble", {**settings, "zones": False})
         return facies.with_facies_curve(field, model.fit(bare).predict(bare), model.classes_)
     except InputError as error:
         notify(Finding("no facies input", f"the window network goes without facies: {error}"))
         return field
-
-
-def _tops_sections(field: Field, step: TopsStep, predicted: pd.DataFrame | None) -> list[Section]:
-    accuracy = f"Not measured: {step.not_validated}."
-    support, posteriors = [], {}
-    if len(step.queue) and isinstance(step.picker, tops.TopPicker):
-        well, top = step.queue.iloc[0][["well", "top"]]
-        evidence = step.picker.weigh(field.wells[well])
-        solution = step.picker.solve(evidence, tops.known_tops(field).get(well, {}))
-        support = [name for name, *_ in evidence.support.get(top, ())]
-        posteriors = {well: (solution.md, solution.posterior)}
-    wells, colours = plots.typical_section(field), plots.facies_colours(field)
-    extra = {name: plots.facies_tracks(field, name, predicted, colours) for name in wells}
-    return [
-        Section("Tops", tops_report.tops_in_words(field, step.picks)),
-        Section("Accuracy", accuracy_in_words(step.validation) if step.validation else accuracy),
-        tops_report.review_section(field, step.picks, step.queue, support, posteriors),
-        tops_report.panel_section(field, step.picks, wells, extra),
-        maps_section(field, step.picks, step.queue, wells),
-        *([validation_section(field, step.validation)] if step.validation else []),
-    ]

@@ -1,15 +1,18 @@
-"""The tops step of a run: train, pick, audit and validate, and write the tables."""
+"""The tops step of a run: train, pick and audit, and write the tables."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
-from lithozone import io, tops
-from lithozone.model import Field, InputError
+from lithozone import io, plots, tops
+from lithozone.model import Field
+from lithozone.report.maps import maps_section
+from lithozone.report.page import Section
+from lithozone.report.tops import panel_section, review_section, tops_in_words
+from lithozone.report.tops_validation import accuracy_in_words, validation_section
 
 TOPS_MODEL = "tops-model.lzm"
-FEW_WELLS = 100  # interpreted; up to here every well is validated, and past it one share of them
 
 
 @dataclass(eq=False)
@@ -20,13 +23,11 @@ class TopsStep:
     picks: pd.DataFrame
     queue: pd.DataFrame
     audit: pd.DataFrame | None
-    validation: tops.Validation | None = None
-    not_validated: str = ""
     files: dict[str, str] = field(default_factory=dict)
 
 
-def tops_step(field: Field, picker: tops.Picker, out: Path, folds: int | None = None) -> TopsStep:
-    """Do all that the field's tops allow. An untrained picker is trained; ``folds=0`` leaves out validation."""
+def tops_step(field: Field, picker: tops.Picker, out: Path) -> TopsStep:
+    """Pick and audit the field, first training a copy of the picker if it is not trained."""
     trained = hasattr(picker, "order_")
     picker = picker if trained else replace(picker).fit(field)
     found = picker.predict(field)
@@ -36,10 +37,6 @@ def tops_step(field: Field, picker: tops.Picker, out: Path, folds: int | None = 
     picks = picks.sort_values("well", key=lambda wells: wells.map(place), kind="stable", ignore_index=True)
     audit = tops.audit(field, picker) if isinstance(picker, tops.TopPicker) else None
     step = TopsStep(picker, picks, tops.review_queue(picks, audit), audit)
-    try:
-        step.validation = _validated(field, picker, folds)
-    except InputError as error:
-        step.not_validated = str(error)
     _write(field, step, out)
     if not trained:
         picker.save(out / TOPS_MODEL, field.files)
@@ -47,12 +44,31 @@ def tops_step(field: Field, picker: tops.Picker, out: Path, folds: int | None = 
     return step
 
 
-def _validated(field: Field, picker: tops.Picker, folds: int | None) -> tops.Validation:
-    if folds == 0:
-        raise InputError("validation was turned off")
-    # Each fold trains afresh, so a run affords fewer than `tops validate` does.
-    few = field.horizons["well"].nunique() <= FEW_WELLS
-    return tops.validate(field, replace(picker), folds or (3 if few else 5), rounds=None if folds or few else 1)
+def tops_sections(
+    field: Field, step: TopsStep, validation: tops.Validation | None, facies: pd.DataFrame | None, saved_model: bool
+) -> list[Section]:
+    """Return the report's sections on tops. ``facies`` are predicted ones, for the correlation panel."""
+    support, posteriors = [], {}
+    if len(step.queue) and isinstance(step.picker, tops.TopPicker):
+        well, top = step.queue.iloc[0][["well", "top"]]
+        evidence = step.picker.weigh(field.wells[well])
+        audited = step.queue.iloc[0]["status"] == "given"  # the audit picks a well blind
+        solution = step.picker.solve(evidence, {} if audited else tops.known_tops(field).get(well, {}))
+        support = [name for name, *_ in evidence.support.get(top, ())]
+        posteriors = {well: (solution.md, solution.posterior)}
+    wells, colours = plots.typical_section(field), plots.facies_colours(field)
+    extra = {name: plots.facies_tracks(field, name, facies, colours) for name in wells}
+    sections = [
+        Section("Tops", tops_in_words(field, step.picks, saved_model)),
+        review_section(field, step.picks, step.queue, support, posteriors),
+        panel_section(field, step.picks, wells, extra),
+        maps_section(field, step.picks, step.queue, wells),
+    ]
+    if validation is None:
+        return sections
+    caveat = " That is of copies trained on this field with the saved model's settings." if saved_model else ""
+    sections.insert(1, Section("Accuracy", accuracy_in_words(validation) + caveat))
+    return [*sections, validation_section(field, validation)]
 
 
 def _write(field: Field, step: TopsStep, out: Path) -> None:
@@ -70,5 +86,3 @@ def _write(field: Field, step: TopsStep, out: Path) -> None:
         io.write_logs(zones, path("zone-logs", "The zones of each well as a discrete LAS curve."), "las", inputs)
     if step.audit is not None:
         io.write_table(step.audit, path("audit.csv", "Your own picks against blind ones, worst first."), inputs)
-    if step.validation is not None:
-        io.write_table(step.validation.picks, path("blind-picks.csv", "Blind picks beside the interpreter's."), inputs)

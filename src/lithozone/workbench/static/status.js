@@ -10,16 +10,17 @@ import { announce, on, state } from "./state.js";
 
 const POLL_MS = 1000;
 
-let last = {};
+let last = null;
 
 const poll = merged(async () => {
   const known = saved.revision;
   const now = await call("status");
-  const before = last;
+  if (now.key !== state.field.key) return location.reload(); // another field is now served at this address
+  const before = last ?? { epoch: state.field.epoch };
   last = now;
   show(now);
   if (now.notice && before.notice === "") toast(now.notice);
-  if (setTops(now.tops) || (before.epoch ?? now.epoch) !== now.epoch) {
+  if (setTops(now.tops) || before.epoch !== now.epoch) {
     forgetTracks();
     await reload();
   }
