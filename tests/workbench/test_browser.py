@@ -96,7 +96,7 @@ def test_a_whole_review_survives_a_killed_server_and_is_exported(context, folder
         assert tab.tops("W-8") == after
         expect(tab.page.locator("#undo")).to_be_enabled()
         exported = pd.read_csv(tab.download("CSV", tmp_path)).set_index(["well", "top"])
-        petrel, _ = lz.io.read_file(tab.download("Petrel well tops", tmp_path), "tops")
+        petrel = lz.io.read_file(tab.download("Petrel well tops", tmp_path), "tops").table
         assert tab.download("PDF", tmp_path).read_bytes().startswith(b"%PDF")
         tab.page.close()
 

@@ -94,8 +94,8 @@ def test_the_command_line_gives_the_picks_that_the_workbench_exports(client, fol
 
     for name, extension in lz.io.TOPS_FORMATS.items():
         (path := tmp_path / f"{name}{extension}").write_bytes(client.post("/api/export", json={"format": name}).content)
-        back = lz.io.read_file(path, "tops")[0].dropna(subset="md").query("well == 'W-8'")
-        assert back["md"].tolist() == pytest.approx(picked["md"].dropna().tolist(), abs=0.01), name
+        back = lz.io.read_file(path, "tops").table.dropna(subset="md").query("well == 'W-8'")
+        assert sorted(back["md"]) == pytest.approx(picked["md"].dropna().tolist(), abs=0.01), name
 
 
 def test_retraining_learns_from_accepted_picks_and_reports_progress(folder, model):

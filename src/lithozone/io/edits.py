@@ -15,6 +15,7 @@ from .output import replacing
 
 EDITS_FILE = "lithozone-edits.json"
 FORMAT_VERSION = 1
+_SAME_DEPTH = 0.02  # metres; more than an export's rounding
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,8 @@ def with_edits(field: Field, edits: Iterable[Edit]) -> Field:
     own: dict[tuple[str, str], list[tuple[int, float, str]]] = {}
     tops = field.tops.reset_index(drop=True)
     touched = tops[tops["well"].isin({well for well, _ in latest})]
-    for number, *key, md, origin in zip(touched.index, *(touched[name].tolist() for name in _KEYS), strict=True):
-        own.setdefault((key[0], key[1]), []).append((number, md, origin))
+    for row in touched.itertuples():
+        own.setdefault((row.well, row.top), []).append((row.Index, row.md, row.origin))
 
     dropped, added, findings = [], [], []
     for key, edit in latest.items():
@@ -110,10 +111,6 @@ def with_edits(field: Field, edits: Iterable[Edit]) -> Field:
         message = f"{used} decisions made in the workbench are laid over the tops table"
         findings.append(Finding("workbench edits", message, "note", file=EDITS_FILE))
     return replace(field, tops=merged, findings=(*field.findings, *findings))
-
-
-_KEYS = ("well", "top", "md", "origin")
-_SAME_DEPTH = 0.02  # metres; more than an export's rounding
 
 
 def _among(md: float | None, depths: list[float]) -> bool:

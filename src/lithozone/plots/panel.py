@@ -68,7 +68,7 @@ class Hanging:
     note: str = ""
 
     def at(self, md: ArrayLike) -> Array:
-        return np.interp(md, self.md, self.level)
+        return np.interp(np.asarray(md, dtype=float), self.md, self.level)
 
 
 def build_panel(

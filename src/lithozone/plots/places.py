@@ -35,7 +35,7 @@ def across_field(field: Field, names: Sequence[str], count: int = 7) -> list[str
     if len(usable) < 2:
         return usable
     along, aside = _on_best_line([paths[name][-1] for name in usable])
-    stations = np.linspace(*np.percentile(along, [2, 98]), count)
+    stations = np.linspace(np.percentile(along, 2), np.percentile(along, 98), count)
     nearest = np.hypot(along - stations[:, None], 0.5 * aside).argmin(axis=1)
     return [usable[number] for number in sorted(set(nearest), key=along.__getitem__)]
 

@@ -5,7 +5,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from matplotlib import cycler, rc_context
+from matplotlib import rc_context
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -27,7 +27,7 @@ _STYLE: dict[Any, Any] = {
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
     "text.color": INK,
-    "axes.prop_cycle": cycler(color=SERIES),
+    "axes.prop_cycle": f"cycler(color={SERIES})",
     "axes.edgecolor": "#a9b3bd",
     "axes.linewidth": 0.7,
     "axes.labelcolor": INK,

@@ -97,8 +97,8 @@ def plot_wells(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set(major_locator=MaxNLocator(4), major_formatter=StrMethodFormatter("{x:.0f}"))
     axes.tick_params(axis="y", labelrotation=90)
-    for text in axes.get_yticklabels():
-        text.set_verticalalignment("center")
+    for number_label in axes.get_yticklabels():
+        number_label.set_verticalalignment("center")
     axes.set(title=label, xlabel="Easting (m)", ylabel="Northing (m)")
     axes.set_aspect("equal", adjustable="datalim")
     axes.margins(0.07)
@@ -109,8 +109,11 @@ def plot_wells(
 def _contour(axes: Axes, places: Array, values: Sequence[float], key: ScalarMappable) -> None:
     """Contour by straight lines between wells, which invents no highs or lows."""
     if np.ptp(values) and np.linalg.svd(places - places.mean(axis=0), compute_uv=False)[1] > 1:  # not all in a line
-        filled = axes.tricontourf(*places.T, values, 9, norm=key.norm, cmap=key.cmap, alpha=0.4, zorder=0.8)
-        axes.tricontour(*places.T, values, filled.levels, colors=MUTED, linewidths=0.35, linestyles="-", zorder=0.9)
+        east, north = places.T
+        filled = axes.tricontourf(east, north, values, 9, norm=key.norm, cmap=key.cmap, alpha=0.4, zorder=0.8)
+        axes.tricontour(
+            east, north, values, levels=filled.levels, colors=MUTED, linewidths=0.35, linestyles="-", zorder=0.9
+        )
         axes.use_sticky_edges = False
 
 

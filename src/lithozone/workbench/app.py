@@ -70,7 +70,7 @@ def make_app(review: Review) -> Starlette:
 
 
 def _endpoint(call: Callable[..., Any]) -> Callable[[Request], Awaitable[Response]]:
-    checked = validate_call(call, config={"arbitrary_types_allowed": True, "allow_inf_nan": False})
+    checked = validate_call(config={"arbitrary_types_allowed": True, "allow_inf_nan": False})(call)
 
     def answer(arguments: dict[str, Any]) -> Response:
         result = checked(**arguments)

@@ -17,7 +17,8 @@ from .background import Background
 from .decisions import Change, Decisions
 
 if TYPE_CHECKING:
-    from lithozone import FaciesClassifier, TopPicker
+    from lithozone import TopPicker
+    from lithozone.facies import FaciesMethod
     from lithozone.plots.panel import Posterior
 
 BATCH = 25  # wells picked before the queue and the map hear of them
@@ -54,7 +55,7 @@ class Review:
         self.picker: TopPicker | None = None
         self.draft = False
         self.notice = ""
-        self.classifier: FaciesClassifier | None = None
+        self.classifier: FaciesMethod | None = None
         self._suspects: pd.DataFrame | None = None
         self._settings = replace(picker)
         self._lock = threading.RLock()

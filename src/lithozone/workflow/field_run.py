@@ -85,7 +85,8 @@ def run(
     for_facies = {key.removeprefix("facies."): value for key, value in (settings or {}).items() if "facies." in key}
     for_tops = {key: value for key, value in (settings or {}).items() if "facies." not in key}
     picker = picker or tops.make_picker(field, method, for_tops)
-    for_facies.setdefault("random_state", picker.random_state)
+    seed = getattr(picker, "random_state", 0)
+    for_facies.setdefault("random_state", seed)
     facies.make_classifier(field, None, for_facies)  # a mistyped setting is refused now, not after the tops
 
     work = _Run(field, Results(folder / "report.html"))
@@ -96,7 +97,7 @@ def run(
             work.attempt("Facies", work.classify_facies, for_facies)
             if work.tops is None and work.results.facies is None:
                 raise InputError(f"there is nothing to run: {'; and '.join(work.results.skipped.values())}")
-            work.attempt("Cubes", work.classify_cubes, picker.random_state)
+            work.attempt("Cubes", work.classify_cubes, seed)
             if work.tops:
                 work.attempt("Validation", work.record_validation, validation)
         work.write_report(findings, saved_model=hasattr(picker, "order_"))
