@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial import KDTree
 from scipy.stats import gaussian_kde
 
@@ -19,7 +20,8 @@ SAMPLES = 500  # in a trace
 def run(bench: Bench) -> None:
     made = lz.demo.tidal_field()
     field, small = lz.demo.write_field(made, bench.scratch / "field", cubes=False), inverted_cubes(made.earth)
-    exact = _exact_rate(made.field, small)
+    averaged = lz.elastic.ElasticClassifier().fit(made.field).samples_
+    logged = lz.elastic.seismic_scale(made.field, 0).dropna(subset=["ai", "vpvs", "facies"])
     for side in (212, 669):
         ai, vpvs = _enlarged(small, side, bench.scratch)
         out = bench.scratch / "out"
@@ -39,19 +41,19 @@ def run(bench: Bench) -> None:
             seconds=ours.seconds,
             peak_mb=ours.peak_mb,
             samples_per_second=rate,
-            scipy_per_second=exact,
-            times_faster=rate / exact,
             copy_seconds=copied,
             flushed_copy_seconds=flushed,
             times_a_copy=ours.seconds / copied,
         )
+    for name, samples in (("the log samples", logged), ("our averaged, thinned samples", averaged)):
+        exact = _exact_rate(samples, small)
+        bench.record(f"SciPy on {name}", well_samples=len(samples), samples_per_second=exact, times_slower=rate / exact)
 
 
-def _exact_rate(field: lz.Field, cubes: InvertedCubes) -> float:
-    """Return the samples a second that SciPy classifies from the same well samples as the command learns from."""
-    samples = lz.elastic.ElasticClassifier().fit(field).samples_
+def _exact_rate(samples: pd.DataFrame, cubes: InvertedCubes) -> float:
+    """Return the cube samples a second that SciPy classifies from these well samples, with no reading or writing."""
     densities = [(len(rows), gaussian_kde(rows[["ai", "vpvs"]].T)) for _, rows in samples.groupby("facies")]
-    points = np.array([cubes.ai.ravel(), cubes.vpvs.ravel()])[:, ::10]
+    points = np.array([cubes.ai.ravel(), cubes.vpvs.ravel()])[:, ::20]
     timed = measure(lambda: np.argmax([count * density(points) for count, density in densities], axis=0), 2)
     return points.shape[1] / timed.seconds
 

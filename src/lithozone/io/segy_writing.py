@@ -15,6 +15,7 @@ from lithozone.model import Array, InputError
 from .output import replacing
 from .segy import FILE_HEADER, IEEE, TEXT, Cube, trace_record
 
+_TRAILING = 80_000_000  # bytes; by then a block has reached the disk
 _CARD = 80  # characters in a line of the text header
 
 
@@ -31,8 +32,10 @@ class OutputCube:
         with self.path.open("r+b") as file:
             file.seek(position)
             file.write(records.view(np.uint8).data)
-            if hasattr(os, "posix_fadvise"):  # start the disk on it now, while the next block is computed
-                os.posix_fadvise(file.fileno(), position, records.nbytes, os.POSIX_FADV_DONTNEED)
+            if hasattr(os, "posix_fadvise"):
+                # Starts the disk on this block now, and frees the cache of those before it for the next to reuse.
+                behind = min(position, _TRAILING)
+                os.posix_fadvise(file.fileno(), position - behind, behind + records.nbytes, os.POSIX_FADV_DONTNEED)
 
 
 @contextmanager
