@@ -84,10 +84,10 @@ def _cheapest(costs: Array, latest: Array, price: float) -> Array:
                 best[end, facies], began[end, facies] = summed[end, facies], 0
             if best[end, facies] < best[end, winner[end]]:
                 winner[end] = facies
-    chosen, end = np.empty(count, np.int64), count
-    while end:
-        start = began[end, winner[end]]
-        for sample in range(start, end):
-            chosen[sample] = winner[end]
-        end = start
+    chosen, base = np.empty(count, np.int64), count
+    while base:
+        top = int(began[base, winner[base]])
+        for sample in range(top, base):
+            chosen[sample] = winner[base]
+        base = top
     return chosen

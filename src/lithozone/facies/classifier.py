@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field as Limits
+from scipy.ndimage import uniform_filter1d
 
 from lithozone.learning.calibration import fit_pool, pooled
 from lithozone.learning.trees import Trees
@@ -23,6 +24,9 @@ from .method import Arrays, Example, FaciesMethod, Site
 from .nearby import learn_nearby
 from .sequence import regular, sequence_scores
 
+ASSOCIATION = 30.0  # metres
+SHARPENING, ASSOCIATION_WEIGHT = 1.07, 0.15  # exponents
+
 
 @dataclass(kw_only=True, eq=False)
 class FaciesClassifier(FaciesMethod):
@@ -37,7 +41,7 @@ class FaciesClassifier(FaciesMethod):
     zones
         Whether to use the field's tops.
     members
-        How many pairs of trees and network to train.
+        How many pairs of trees and network to train; by default 4, or 8 from 200,000 samples.
     trees, steps
         Trees, and network training steps, in each member; by default more for more samples. With 0 steps, the
         default under 30,000 samples, a linear discriminant takes the network's place.
@@ -50,7 +54,7 @@ class FaciesClassifier(FaciesMethod):
     method: ClassVar[str] = "ensemble"
 
     zones: bool = True
-    members: Annotated[int, Limits(ge=2, le=20)] = 4
+    members: Annotated[int, Limits(ge=2, le=20)] | None = None
     trees: Annotated[int, Limits(ge=1, le=5000)] | None = None
     steps: Annotated[int, Limits(ge=0, le=100_000)] | None = None
 
@@ -69,7 +73,8 @@ class FaciesClassifier(FaciesMethod):
         self.details_["columns"] = list(layout.names)
 
         labelled = {name: example.site.well.md[example.labelled] for name, example in zip(names, examples, strict=True)}
-        folds = make_folds(field, labelled, split_for(field, names), self.members, self.random_state)
+        members = self.members or (8 if plan.samples >= 200_000 else 4)
+        folds = make_folds(field, labelled, split_for(field, names), members, self.random_state)
         if len(folds) < 2:
             raise InputError(
                 f"{field.name} has {plan.samples:.0f} labelled samples, too few to learn from; describe more"
@@ -108,7 +113,7 @@ class FaciesClassifier(FaciesMethod):
                     parts.append(lesson.example.shares[rows])
                     fair.append(parts[-1] * (seen > 0))  # no member is judged on a facies that it never met
         every = scores.shape[1] // 40_000 + 1
-        usual = [0.6, 0.4] if plan.steps else [0.5, 0.6]
+        usual = [0.6, 0.4] if plan.steps else [0.3, 0.8]
         # Errors run through whole beds and whole wells, so samples are worth far less than their number.
         evidence = min(plan.samples * plan.step / 2, 40 * len(lessons))
         self.arrays_["pool"] = fit_pool(scores[:, ::every], np.vstack(fair)[::every], usual, evidence)
@@ -143,7 +148,21 @@ class FaciesClassifier(FaciesMethod):
             else:
                 scores.append(discriminant_scores(self.arrays_[f"discriminant {member}"], inputs[:, layout.sequence]))
             total += pooled(self.arrays_["pool"], np.array(scores))
-        return total / self.details_["members"]
+        chances = total / self.details_["members"]
+        if "network" in self.details_["kinds"]:  # with the few labels that go without one, this only overstates
+            chances = _firmed(chances, self._usable(logs), site.well.step, self.arrays_["training"]["proportions"])
+        return chances
+
+
+def _firmed(chances: Array, usable: Array, step: float, proportions: Array) -> Array:
+    """Sharpen a mean of members, which is right more often than any one that was calibrated alone.
+
+    Also lean towards the facies that the rock around holds more of than usual: they come in associations.
+    """
+    around = uniform_filter1d(chances[usable], 2 * round(ASSOCIATION / step / 2) + 1, axis=0)
+    firmed = chances**SHARPENING
+    firmed[usable] *= (around / proportions + 0.1) ** ASSOCIATION_WEIGHT
+    return np.asarray(firmed / firmed.sum(axis=1, keepdims=True))
 
 
 def _teach(teachers: dict[str, Callable[..., Any]], folds: Sequence[Fold], job: tuple[str, int, int]) -> Any:

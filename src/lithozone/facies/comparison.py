@@ -51,7 +51,8 @@ def compare(
     test = merged(tenths[: max(round(TEST_SHARE * len(tenths)), 1)])
     development = exam.without(test)
     if len(same_folds := development.folds(folds, first.random_state)) < 2:
-        raise InputError(f"too few wells are left once {TEST_SHARE:.0%} are set aside; use the split blocks")
+        remedy = "use the split blocks" if exam.split == "wells" else "describe more"
+        raise InputError(f"too few labels are left once {TEST_SHARE:.0%} are set aside; {remedy}")
     scores = {name: development.sat(model, same_folds, penalty) for name, model in track(by_name.items(), "Comparing")}
     common = np.all([score.samples["facies"].notna() for score in scores.values()], axis=0)
     rows = [

@@ -87,7 +87,8 @@ def shift_core(
     trials = np.arange(-reach, reach + 1) * TRIAL_STEP
     beds["run"] = _run_names(beds, field)
     classes = pd.Index(beds["facies"].unique())
-    cores, anchors = [], []
+    cores: list[_Run] = []
+    anchors: list[_Run] = []
     if (beds["run"] != "").any():
         for name, own in beds.groupby("well", sort=False):
             well = field.wells[str(name)]
@@ -187,7 +188,8 @@ def _judged(core: _Run, shaliness: Array | None, trials: Array, prior: Array, st
     single = chance[np.abs(trials - trials[best]) <= RESOLUTION].sum() >= CLEAR_CERTAINTY
     clear = single and correlation[best] >= CLEAR_CORRELATION and (0 < best < len(trials) - 1 or best == unmoved)
     worthwhile = likelihood[best] - likelihood[unmoved] >= CLEAR_GAIN and abs(trials[best]) > RESOLUTION / 3
-    status = "set" if np.isfinite(stated) else "unclear" if not clear else "shifted" if worthwhile else "on depth"
+    found = "shifted" if worthwhile else "on depth" if abs(trials[best]) <= RESOLUTION else "unclear"
+    status = "set" if np.isfinite(stated) else found if clear else "unclear"
     shift = {"set": stated, "shifted": trials[best]}.get(status, 0.0)
     return {
         **{"well": core.well, "run": core.name, "top": core.beds["top"].min(), "base": core.beds["base"].max()},

@@ -20,6 +20,7 @@ from .method import Length, named
 from .ranking import rank_curves
 from .unfamiliar import watched_curves
 
+FEWEST_CLUSTERED = 200  # labelled samples; with fewer, all samples are clustered
 DRAWN = 6000  # samples kept for figures
 
 
@@ -78,80 +79,79 @@ class Explorer:
 
     def explore(self, field: Field) -> Exploration:
         """Explore a field, with or without facies."""
-        rock, (settled, shifts) = petrophysics(field), shift_core(with_derived(field), self.core_shift, self.max_shift)
+        settled, shifts = shift_core(with_derived(field), self.core_shift, self.max_shift)
         wells = [well for well in settled.wells.values() if well.has_log]
         measured = input_curves(field, wells, self.curves)
-        extra = [curve for curve in DERIVED if self.curves is None and any(curve in well.curves for well in wells)]
-        logs = pd.concat(
-            [pd.DataFrame(cleaned_logs(well, [*measured, *extra], self.cleaning)) for well in wells], ignore_index=True
-        )
+        curves = [*measured, *(DERIVED if self.curves is None else ())]
+        logs = pd.concat([pd.DataFrame(cleaned_logs(well, curves, self.cleaning)) for well in wells], ignore_index=True)
         logs = logs.dropna(axis=1, how="all")
+        logged, inputs = logs.notna().any(axis=1).to_numpy(), [curve for curve in measured if curve in logs]
         names = facies_names(settled) if len(settled.facies) else []
-        shares = _shares(settled, wells, names) * logs.notna().any(axis=1).to_numpy()[:, None]
+        shares = _shares(settled, wells, names) * logged[:, None]
         labelled = shares.any(axis=1)
-        studied = labelled if labelled.any() else logs.notna().any(axis=1).to_numpy()
+        studied = labelled if labelled.any() else logged
 
-        clustered = _together(logs[studied], [curve for curve in measured if curve in logs], self.curves is None)
-        complete = logs.loc[studied, clustered].dropna().to_numpy()
-        if len(complete) < max(20, 2 * (self.clusters or 0)):
-            raise InputError(
-                f"only {len(complete)} samples have all of {', '.join(clustered)}; choose others with --curve"
-            )
-        mixture = Electrofacies.fitted(complete, self.clusters, self.most_clusters, self.random_state)
+        mixture, clustered = self._clustered(logs[studied if studied.sum() >= FEWEST_CLUSTERED else logged], inputs)
         chances = mixture.probabilities(logs[clustered].to_numpy())
         cluster = np.where(np.isfinite(chances[:, 0]), chances.argmax(axis=1), -1)
         clusters = [f"E{number}" for number in range(1, len(mixture.weights) + 1)]
         means = _as_measured(pd.DataFrame(mixture.means * mixture.spread + mixture.centre, columns=clustered))
-        means = pd.concat([pd.DataFrame({"electrofacies": clusters, "share": mixture.weights}), means], axis=1)
+        table = _depths(wells, field.facies_unit)
+        table = table.assign(electrofacies=named(clusters, cluster), probability=chances.max(axis=1))
 
-        colouring = named(names, shares.argmax(axis=1)) if labelled.any() else named(clusters, cluster)
-        sample = logs.assign(facies=colouring)[studied].dropna(subset="facies")
-        statistics = _as_measured(logs[studied]).describe().T.astype({"count": int}).rename_axis("curve").reset_index()
-        statistics.insert(
-            1, "unit", [next((w.units[c] for w in wells if c in w.units), "") for c in statistics["curve"]]
-        )
-        counts = ranking = crossed = None
+        colouring, counts, ranking, crossed = table["electrofacies"], None, None, None
         if labelled.any():
-            counts = _class_counts(settled, names, shares)
-            ranking = rank_curves({curve: logs[curve].to_numpy() for curve in logs if curve not in extra}, shares)
-            crossed = pd.DataFrame(
-                np.eye(len(clusters) + 1)[cluster[labelled], :-1].T @ shares[labelled], clusters, names
-            )
-            crossed = crossed.round().astype(int).rename_axis("electrofacies")
-        derived = [
-            {
-                "well": well.name,
-                "curve": curve,
-                "method": "as given" if curve in field.wells[well.name].curves else words,
-            }
-            for well in wells
-            for curve, words in rock.describe(well).items()
-        ]
-        unit = field.facies_unit
-        curve_table = pd.DataFrame(
-            {
-                "well": named(
-                    [well.name for well in wells], np.repeat(np.arange(len(wells)), [len(well.md) for well in wells])
-                ),
-                **{"md": (np.concatenate([well.md for well in wells]) / METRES[unit]).round(4), "unit": unit},
-                **{"electrofacies": named(clusters, cluster), "probability": chances.max(axis=1).round(4)},
-                **{curve: logs[curve].round(4) for curve in DERIVED if curve in logs},
-            }
-        )
+            colouring, counts = named(names, shares.argmax(axis=1)), _class_counts(settled, names, shares)
+            ranking = rank_curves({curve: logs[curve].to_numpy() for curve in inputs}, shares)
+            together = np.eye(len(clusters) + 1)[cluster[labelled], :-1].T @ shares[labelled]
+            crossed = pd.DataFrame(together.round().astype(int), pd.Index(clusters, name="electrofacies"), names)
+        sample = logs.assign(facies=colouring)[studied].dropna(subset="facies")
         return Exploration(
-            statistics,
-            logs[studied].corr(),
-            pd.DataFrame(derived, columns=["well", "curve", "method"]),
-            sample.sample(min(len(sample), DRAWN), random_state=self.random_state),
-            mixture.criteria,
-            mixture.suggested,
-            means,
-            curve_table,
-            counts,
-            ranking,
-            crossed,
-            shifts,
+            statistics=_statistics(logs[studied], wells),
+            correlation=logs[studied].corr(),
+            derived=_derivations(field),
+            sample=sample.sample(min(len(sample), DRAWN), random_state=self.random_state),
+            criteria=mixture.criteria,
+            suggested=mixture.suggested,
+            cluster_means=pd.DataFrame({"electrofacies": clusters, "share": mixture.weights}).join(means),
+            logs=table.join(logs.filter(DERIVED)).round(4),
+            class_counts=counts,
+            ranking=ranking,
+            cluster_by_facies=crossed,
+            shifts=shifts,
         )
+
+    def _clustered(self, logs: pd.DataFrame, curves: Sequence[str]) -> tuple[Electrofacies, list[str]]:
+        chosen = _together(logs, curves) if self.curves is None else list(curves)
+        complete = logs[chosen].dropna().to_numpy()
+        if not chosen or len(complete) < max(20, 2 * (self.clusters or 0)):
+            raise InputError(
+                f"only {len(complete)} samples have all of {', '.join(chosen)}; choose others with --curve"
+            )
+        return Electrofacies.fitted(complete, self.clusters, self.most_clusters, self.random_state), chosen
+
+
+def _depths(wells: Sequence[Well], unit: str) -> pd.DataFrame:
+    owner = np.repeat(np.arange(len(wells)), [len(well.md) for well in wells])
+    md = np.concatenate([well.md for well in wells]) / METRES[unit]
+    return pd.DataFrame({"well": named([well.name for well in wells], owner), "md": md, "unit": unit})
+
+
+def _statistics(logs: pd.DataFrame, wells: Sequence[Well]) -> pd.DataFrame:
+    units = {curve: unit for well in wells for curve, unit in well.units.items()}
+    table = _as_measured(logs).describe().T.astype({"count": int}).rename_axis("curve").reset_index()
+    table.insert(1, "unit", table["curve"].map(units))
+    return table
+
+
+def _derivations(field: Field) -> pd.DataFrame:
+    rock = petrophysics(field)
+    rows = [
+        (well.name, curve, "as given" if curve in well.curves else words)
+        for well in field.wells.values()
+        for curve, words in rock.describe(well).items()
+    ]
+    return pd.DataFrame(rows, columns=["well", "curve", "method"])
 
 
 def _shares(field: Field, wells: Sequence[Well], names: Sequence[str]) -> Array:
@@ -160,11 +160,11 @@ def _shares(field: Field, wells: Sequence[Well], names: Sequence[str]) -> Array:
     return np.vstack([sample_shares(beds.get(well.name, none), well.md, well.step, names) for well in wells])
 
 
-def _together(logs: pd.DataFrame, curves: Sequence[str], choose: bool) -> list[str]:
+def _together(logs: pd.DataFrame, curves: Sequence[str]) -> list[str]:
     """Return the curves to cluster: of those that speak of the rock, as many as a good part of the samples all have."""
     chosen: list[str] = []
-    for curve in watched_curves(curves) if choose else curves:
-        if not choose or logs[[*chosen, curve]].notna().all(axis=1).mean() >= 0.3:
+    for curve in watched_curves(curves):
+        if logs[[*chosen, curve]].notna().all(axis=1).mean() >= 0.3:
             chosen.append(curve)
     return chosen or list(logs[list(curves)].count().nlargest(1).index)
 

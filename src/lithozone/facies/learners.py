@@ -75,8 +75,8 @@ def _fit_one_class(inputs: Array, shares: Array, probe: Array, settings: Any) ->
             OneClassSVM(nu=settings.outliers, gamma=1 / inputs.shape[1]).fit(inputs[rows], sample_weight=share[rows])
         )
     machine = kernels.from_one_class(svms)
-    rows = slice(None, None, len(inputs) // 5000 + 1)
-    pool = fit_pool(_depth_inside(kernels.expansion(machine, inputs[rows])), shares[rows], [3.0], len(shares[rows]))
+    rows = np.arange(0, len(inputs), len(inputs) // 5000 + 1)
+    pool = fit_pool(_depth_inside(kernels.expansion(machine, inputs[rows])), shares[rows], [3.0], len(rows))
     return machine | pool, kernels.one_class_scores(svms, probe)
 
 

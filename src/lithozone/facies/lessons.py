@@ -74,16 +74,16 @@ class Plan:
         draws = (counts + 1) ** -0.5
         draws = np.minimum(draws * min(max(2 * samples, 10_000), POOL_ROWS) / (draws @ counts), 20)
         size = np.log10(samples)
-        rounds = trees or round(np.interp(size, [3.5, 4.3, 5.8], [50, 80, 320]))
+        rounds = trees or round(np.interp(size, [3.5, 4.3, 5.8], [50, 80, 190]))
         boosting = Boosting(
             rounds=rounds,
-            rate=min(np.interp(size, [3.5, 5.8], [8, 20]) / rounds, 0.4),
+            rate=min(np.interp(size, [3.5, 5.8], [8, 19]) / rounds, 0.4),
             depth=round(np.interp(size, [3.3, 5.8], [3, 7])),
             rows=int(min(samples, 12_000)),
             column_share=0.2,
         )
         step = max(float(np.median([example.site.well.step for example in examples])), 0.1)
-        usual = round(np.interp(size, [4, 5.8], [150, 1000])) if samples >= 30_000 else 0
+        usual = round(np.interp(size, [4, 5.8], [150, 600])) if samples >= 30_000 else 0
         return cls(
             samples, step, draws, np.interp(size, [3.4, 4.2], [0.8, 0.2]), boosting, usual if steps is None else steps
         )

@@ -15,7 +15,7 @@ from lithozone.learning.kernels import expansion
 from lithozone.learning.model_file import StoredModel, grouped, write_model
 from lithozone.learning.splits import families
 from lithozone.logs.cleaning import Cleaning
-from lithozone.logs.context import cleaned_logs, input_curves
+from lithozone.logs.context import cleaned_logs, input_curves, speaks_of_rock
 from lithozone.logs.derived import DERIVED, Petrophysics, petrophysics
 from lithozone.model import METRES, Array, Field, Finding, InputError, Well, zones_at
 from lithozone.runtime.monitor import aside, notify
@@ -119,9 +119,8 @@ class FaciesMethod(ABC):
         return self.curves_
 
     def _usable(self, logs: Arrays) -> Array:
-        """Mark the samples that can be classified: those with any curve that speaks of the rock."""
-        of_rock = [values for curve, values in logs.items() if curve not in ("CALI", "DRHO")]
-        return np.asarray(np.isfinite(of_rock or list(logs.values())).any(axis=0))
+        """Mark the samples that can be classified."""
+        return speaks_of_rock(logs)
 
     def fit(self, field: Field) -> Self:
         """Learn from the field's facies, after moving core to log depth."""
@@ -221,7 +220,7 @@ class FaciesMethod(ABC):
             for site in labelled
         ]
         for example in examples:
-            logged = FaciesMethod._usable(self, example.logs)
+            logged = speaks_of_rock(example.logs)
             report_outside(example.site.beds, example.site.well, example.site.well.md[logged], field)
         self.curves_ = self._choose_curves(field, examples)
         for number, example in enumerate(examples):

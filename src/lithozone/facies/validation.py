@@ -159,7 +159,8 @@ class Exam:
             try:
                 fitted = replace(model).fit(blind)
             except InputError as error:
-                raise InputError(f"cannot validate with labels of {', '.join(wells[:3])} held out: {error}") from error
+                cause = f"with labels of {', '.join(wells[:3])} held out, {str(error).partition(';')[0]}"
+                raise InputError(f"cannot validate: {cause}; describe more, or try more folds") from error
             with suppress(InputError):  # no held-out well has the curves, so all of them count as wrong
                 predicted = dict(list(fitted.predict(blind, wells, penalty).groupby("well")))
         parts = []

@@ -135,7 +135,7 @@ def _best_split(histogram: Array, total: Array, damping: Array, left: Array) -> 
                     weight, other = weight + curve, other + rest
                 if gain > best and min(weight, other) > 0.1:
                     # Where training saw nothing missing, missing values go with the majority.
-                    best, choice = gain, (column, cell, side == 1 or (missing <= 1e-3 and weight > other))
+                    best, choice = gain, (column, cell, side == 1 or bool(missing <= 1e-3 and weight > other))
                     for lane in range(len(total)):
                         left[lane] = running[lane]
     return choice

@@ -1,6 +1,6 @@
 """What a log says about a sample beyond its own value: its neighbours, its rank and the other curves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy.ndimage import median_filter, percentile_filter, uniform_filter1d
@@ -14,7 +14,7 @@ from .cleaning import Cleaning, cleaned
 USUAL_CURVES = ("GR", "RHOB", "NPHI", "DPHI", "PE", "DT", "DTS", "RDEP", "RMED", "RSHA", "SP", "CALI", "DRHO")
 
 #: Combinations that petrophysicists read lithology from, which trees would need many splits to find.
-CROSSES = {
+CROSSES: dict[tuple[str, str], Callable[[Array, Array], Array]] = {
     ("NPHI", "RHOB"): lambda neutron, density: neutron - (2.65 - density) / 1.65,
     ("NPHI", "DT"): lambda neutron, sonic: neutron - (sonic - 55.5) / 133.5,
     ("RHOB", "DT"): lambda density, sonic: density - 0.23 * (1e6 / np.maximum(sonic, 1)) ** 0.25,
@@ -55,6 +55,12 @@ def cleaned_logs(well: Well, curves: Sequence[str], rule: Cleaning = "plausible"
     return logs
 
 
+def speaks_of_rock(logs: Mapping[str, Array]) -> Array:
+    """Mark the samples that have any curve besides those that describe only the hole."""
+    of_rock = [values for curve, values in logs.items() if curve not in ("CALI", "DRHO")]
+    return np.asarray(np.isfinite(of_rock or list(logs.values())).any(axis=0))
+
+
 def context_columns(logs: Mapping[str, Array], step: float, zones: Array | None = None) -> Iterator[Column]:
     """Yield the columns that describe each sample of a well's cleaned logs, spaced ``step`` metres apart.
 
@@ -62,7 +68,7 @@ def context_columns(logs: Mapping[str, Array], step: float, zones: Array | None 
     with -1 for none. A column is NaN wherever a curve it is made from is.
     """
     series: dict[tuple[str, ...], Array] = {(name,): values for name, values in logs.items()}
-    series |= {pair: cross(*map(logs.get, pair)) for pair, cross in CROSSES.items() if set(pair) <= set(logs)}
+    series |= {pair: cross(logs[pair[0]], logs[pair[1]]) for pair, cross in CROSSES.items() if set(pair) <= set(logs)}
     for sources, values in series.items():
         name, known = "-".join(sources), np.isfinite(values)
         yield name, sources, values

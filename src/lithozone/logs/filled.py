@@ -31,7 +31,7 @@ class FilledLogs:
 
     def write(self, path: str | Path, format: str | None = None, inputs: Iterable[Path] = ()) -> list[Path]:
         """Write the logs as ``lithozone.io.write_logs`` does, stamped as predictions."""
-        units, words = {}, {}
+        units, words = dict[str, str](), dict[str, str]()
         for curve, mae, unit in self.scores[["curve", "mae", "unit"]].itertuples(index=False):
             units |= {f"{curve}_{part}": self.units[curve] for part in ("FILLED", "LOW", "HIGH")}
             words[f"{curve}_FILLED"] = f"{curve} with gaps predicted, held-out mean error {mae:.3g} {unit}"

@@ -18,7 +18,7 @@ from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
 from .cleaning import cleaned, is_logarithmic
-from .context import centre_and_spread, cleaned_logs, context_columns, input_curves, thinned_out
+from .context import centre_and_spread, cleaned_logs, context_columns, input_curves, speaks_of_rock, thinned_out
 
 MOST_SAMPLES, FEWEST_SAMPLES, FOLDS = 60_000, 100, 4
 GAP = 1.0  # metres beside a held-out block that are not learned from
@@ -107,7 +107,8 @@ class CurveFiller:
         work = partial(type(self)._table, self, field.tops_unit, wells is not None)
         tables = [table for table in spread(work, field.select(wells), "Filling") if table is not None]
         if not tables:
-            raise InputError(f"nothing to fill: {self.target_} is logged wherever {', '.join(self.curves_)} are")
+            others = ", ".join(self.curves_)
+            raise InputError(f"nothing to fill: no sample of these wells lacks {self.target_} and has any of {others}")
         return pd.concat(tables, ignore_index=True)
 
     def _inputs(self, well: Well) -> tuple[Array, Array, list[tuple[str, ...]]]:
@@ -116,9 +117,8 @@ class CurveFiller:
             logs["RHOB"] = cleaned(well, "RHOB")
         columns = [*context_columns(logs, well.step), ("depth", ("position",), well.tvd(well.md))]
         columns = [column for column in columns if self.ranks_ or not column[0].endswith(" rank")]
-        of_rock = [values for curve, values in logs.items() if curve not in ("CALI", "DRHO")] or list(logs.values())
         inputs = np.array([values for _, _, values in columns], np.float32).T
-        return inputs, np.isfinite(of_rock).any(axis=0), [sources for _, sources, _ in columns]
+        return inputs, speaks_of_rock(logs), [sources for _, sources, _ in columns]
 
     def _samples(self, every: int, well: Well) -> tuple[Array, Array, Array, list[tuple[str, ...]]]:
         (inputs, usable, sources), values = self._inputs(well), cleaned(well, self.target_)
