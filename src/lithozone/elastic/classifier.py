@@ -67,8 +67,8 @@ class ElasticClassifier:
         for name in [] if self.zones else sorted({*described} - {*samples["facies"]}):
             notify(Finding("facies without elastic logs", f"{name} is nowhere logged with shear; cubes will lack it"))
         self.learn(samples)
-        self.porosity_ = FaciesLines.fit(samples, "ai", "porosity", self.classes_)
-        self.velocity_ = FaciesLines.fit(samples, "porosity", "vp", self.classes_)
+        self.porosity_: FaciesLines | None = FaciesLines.fit(samples, "ai", "porosity", self.classes_)
+        self.velocity_: FaciesLines | None = FaciesLines.fit(samples, "porosity", "vp", self.classes_)
         return self
 
     def learn(self, samples: pd.DataFrame) -> Self:
@@ -85,8 +85,8 @@ class ElasticClassifier:
         if not weights.any():
             raise InputError(f"the priors of {', '.join(self.classes_)} are all 0; at least one must be more")
         self.priors_ = weights / weights.sum()
-        self.porosity_: FaciesLines | None = None
-        self.velocity_: FaciesLines | None = None
+        self.porosity_ = None
+        self.velocity_ = None
         return self
 
     def probabilities(self, ai: ArrayLike, vpvs: ArrayLike) -> Array:
