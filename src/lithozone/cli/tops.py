@@ -58,6 +58,7 @@ def pick(
         field = open_field(folder, well if model else None)
         wells = lz.io.match_wells(field, well)
         path = use.output_path(field, out, f"picks{lz.io.TOPS_FORMATS.get(file_format or '', '.csv')}")
+        lz.io.tops_format(path, file_format)
         inputs = (*field.files, *filter(None, [model]))
         for target in filter(None, [path, zones]):
             lz.io.check_target(target, inputs)

@@ -1,11 +1,9 @@
+from .convert import read_file as read_file
 from .edits import EDITS_FILE as EDITS_FILE
 from .edits import Edit as Edit
 from .edits import read_edits as read_edits
 from .edits import with_edits as with_edits
 from .edits import write_edits as write_edits
-from .segy import Cube as Cube
-from .segy import open_cube as open_cube
-from .segy_writing import write_cube as write_cube
 from .field import read_field as read_field
 from .log_output import LOG_FORMATS as LOG_FORMATS
 from .log_output import logs_format as logs_format
@@ -15,10 +13,12 @@ from .names import safe_names as safe_names
 from .output import check_target as check_target
 from .output import replacing as replacing
 from .penalty import read_penalty as read_penalty
+from .segy import Cube as Cube
+from .segy import open_cube as open_cube
+from .segy_writing import write_cube as write_cube
+from .summary import summarise as summarise
 from .table_output import write_table as write_table
 from .tops_output import TOPS_FORMATS as TOPS_FORMATS
 from .tops_output import tops_format as tops_format
 from .tops_output import write_tops as write_tops
 from .well_index import match_wells as match_wells
-from .convert import read_file as read_file
-from .summary import summarise as summarise

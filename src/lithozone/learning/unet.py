@@ -8,7 +8,7 @@ import numpy as np
 
 from lithozone.model import Array
 
-KERNEL = 5
+KERNEL = 3
 
 
 def initial_weights(inputs: int, outputs: int, width: int, levels: int, rng: np.random.Generator) -> dict[str, Array]:

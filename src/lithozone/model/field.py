@@ -114,7 +114,8 @@ class Field:
     def with_picks(self, picks: pd.DataFrame) -> "Field":
         """Return the field with a picker's results added to its tops, so that they can serve as zones."""
         new = picks[picks["status"] == "picked"]
-        added = tops_table(new.assign(md=new["md"] * new["unit"].map(METRES), status="given", origin="accepted"))
+        metres = new["md"] * new["unit"].map(METRES).astype(float)
+        added = tops_table(new.assign(md=metres, status="given", origin="accepted"))
         return replace(self, tops=pd.concat([self.tops[self.tops["origin"] != "predicted"], added], ignore_index=True))
 
     def to_frame(self) -> pd.DataFrame:

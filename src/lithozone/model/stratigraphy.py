@@ -78,10 +78,9 @@ def _repeats(placed: pd.DataFrame) -> list[Finding]:
 
 def _contradictions(depths: pd.DataFrame) -> list[Finding]:
     findings = []
-    for well, row in zip(depths.index, depths.to_numpy(), strict=True):
-        odd = np.isfinite(row) & ~in_order(row)
-        if odd.any():
-            names = ", ".join(depths.columns[odd])
-            message = f"{names}: out of the order that the other wells show; kept, but not learned from"
-            findings.append(Finding("tops out of order", message, well=well))
+    rising = depths[(depths < np.fmax.accumulate(depths.to_numpy(), axis=1)).any(axis=1)]
+    for well, row in zip(rising.index, rising.to_numpy(), strict=True):
+        names = ", ".join(depths.columns[np.isfinite(row) & ~in_order(row)])
+        message = f"{names}: out of the order that the other wells show; kept, but not learned from"
+        findings.append(Finding("tops out of order", message, well=well))
     return findings

@@ -103,10 +103,10 @@ class Well:
     def to_frame(self) -> pd.DataFrame:
         """Return the logs as a table, with depth in the unit of the user's file."""
         index = {"well": self.name, "md": self.md / METRES[self.depth_unit], "unit": self.depth_unit}
-        classes = {
-            name: pd.Series(curve.at(self.md)).map(lambda code, names=curve.names: names.get(code, code))
-            for name, curve in self.discrete.items()
-        }
+        classes = {}
+        for name, curve in self.discrete.items():
+            codes = pd.Series(curve.at(self.md))
+            classes[name] = codes.map({code: curve.names.get(code, code) for code in codes.dropna().unique()})
         return pd.DataFrame({**index, **self.curves, **classes})
 
     def _path(self, md: ArrayLike) -> Array:

@@ -7,12 +7,15 @@ from .picker import TopPicker as TopPicker
 from .picks import Pick as Pick
 from .picks import known_tops as known_tops
 from .picks import pick_table as pick_table
+from .review import SUSPECT as SUSPECT
 from .review import audit as audit
 from .review import review_queue as review_queue
 from .solution import Evidence as Evidence
 from .solution import Solution as Solution
 from .validation import Validation as Validation
 from .validation import validate as validate
+from .window_cnn import WindowCNN as WindowCNN
+from .window_cnn import Zonation as Zonation
+from .window_cnn import evaluate_naming as evaluate_naming
 from .zones import zone_logs as zone_logs
 from .zones import zone_thicknesses as zone_thicknesses
-from .review import SUSPECT as SUSPECT

@@ -54,7 +54,7 @@ def solve_chain(scores: Array, pairs: Array, links: Array) -> Posterior:
 def _forward_backward(
     own: Array, skipped: Array, link_of: Array, extra: Array, band: Array
 ) -> tuple[Array, Array, float]:
-    tops, states = own.shape
+    tops = len(own)
     reached, reached_scale = _sweep(own, skipped, link_of, extra, band)
     # The chain read from the bottom up is a chain of the same kind.
     upward, upward_scale = _sweep(
@@ -81,7 +81,7 @@ def _forward_backward(
 @njit(cache=True, nogil=True)
 def _sweep(own: Array, skipped: Array, link_of: Array, extra: Array, band: Array) -> tuple[Array, Array]:
     """Return the weight of all that can precede each state of each top, and the logarithm of each row's scale."""
-    tops, states = own.shape
+    tops = len(own)
     reached, scale = np.empty_like(own), np.empty(tops)
     held, before = np.empty_like(own), np.empty_like(own)
     level = np.empty(tops)  # of each top's `held`, less the absences up to it

@@ -14,8 +14,10 @@ from .structure import expected_depths
 from .thickness import link_scores
 
 NEIGHBOURS = 32
+STRUCTURE = ("structure", "broad_structure", "side")
 SCORES = (
-    *("structure", "broad_structure", "side", *correlation.SCORES),
+    *STRUCTURE,
+    *correlation.SCORES,
     *("outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked"),
 )
 CONTEXT = 7
@@ -35,8 +37,8 @@ class Clues:
         ``(tops, CONTEXT)``: how good each top's evidence is.
     pairs, links
         The chain's links, from ``link_scores``.
-    expected
-        Each top's vertical depth by structure alone, in metres.
+    place
+        Each cell's position, standardised.
     neighbours, support
         The references used, and the weight of each in each top's correlation.
     """
@@ -46,7 +48,7 @@ class Clues:
     context: Array
     pairs: Array
     links: Array
-    expected: Array
+    place: Array
     neighbours: Array
     support: Array
 
@@ -77,7 +79,8 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     looseness = np.nan_to_num(np.log(spread / column.step) - 2, nan=3.0)
     context = [absent / 3, unpicked / 3, looseness, np.full(len(absent), nearest), tied.support.any(axis=1)]
     context_table = np.column_stack([*context, tied.quality * [3, 1]]).astype(np.float32)
-    return Clues(column, scores, context_table, pairs, links, expected, neighbours, tied.support)
+    place = references.standardised(column.position)
+    return Clues(column, scores, context_table, pairs, links, place, neighbours, tied.support)
 
 
 def _searched_stretch(

@@ -5,23 +5,25 @@ from scipy.ndimage import gaussian_filter1d
 
 from lithozone.model import Array
 
-P = dict(reported=0.25, sharp=2.0, width=1.5)
+BED = 2.2  # cells; a pick this close to the top has found its bed
+MISS = 25.0  # what missing the bed costs, in cells of error
+WORTH_REPORTING = 0.05  # the chance on one bed at which even an unlikely top is reported
 
 
 def choose_cells(chance: Array) -> Array:
     """Return the cell of each top, or -1 for a top left out, for the least expected loss with the tops in order.
 
     ``chance`` is ``(tops, cells)`` and sums to the chance that each top is in the log. The loss is the absolute
-    error, plus a little for missing the bed altogether; leaving a top out costs in proportion to its chance.
+    error, plus a penalty for missing the bed altogether. A top is left out if it is neither likely nor clear.
     """
     tops, cells = chance.shape
     inside = chance.sum(axis=1)
-    reported = np.flatnonzero(inside >= P["reported"])
+    near = gaussian_filter1d(chance, BED, axis=1, mode="constant") * BED * np.sqrt(2 * np.pi)
+    reported = np.flatnonzero((inside >= 0.5) | (near.max(axis=1) >= WORTH_REPORTING))
     below = np.cumsum(chance[reported], axis=1)
     # The expected distance from a cell changes by the mass on one side less that on the other.
     loss = np.cumsum(2 * (below - chance[reported]) - inside[reported, None], axis=1)
-    near = gaussian_filter1d(chance[reported], P["width"], axis=1, mode="constant") * P["width"] * np.sqrt(2 * np.pi)
-    loss -= P["sharp"] * near
+    loss -= MISS * near[reported]
     for row in range(1, len(loss)):
         loss[row] += np.minimum.accumulate(loss[row - 1])
     chosen, limit = np.full(tops, -1), cells
@@ -29,6 +31,12 @@ def choose_cells(chance: Array) -> Array:
         chosen[reported[row]] = loss[row, :limit].argmin()
         limit = chosen[reported[row]] + 1
     return chosen
+
+
+def centroid(chance: Array, cell: int) -> float:
+    """Return the fractional cell at the centre of the posterior right around a chosen one."""
+    cells = np.arange(max(cell - 1, 0), min(cell + 2, len(chance)))
+    return float(np.average(cells, weights=chance[cells] + 1e-12))
 
 
 def quantiles(chance: Array, levels: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -47,14 +47,18 @@ class Framework:
 
     def column(self, well: Well) -> Column | None:
         """Return a well on the grid, with standardised curves and its structural level."""
-        return self.standardised(to_column(well, self.curves, self.step))
-
-    def standardised(self, column: Column | None) -> Column | None:
+        column = to_column(well, self.curves, self.step)
         if column is None:
             return None
         logs = np.clip((column.logs - self.centre[:, None]) / self.scale[:, None], -6, 6).astype(np.float32)
         level = column.position[:, 2] if self.has_datums else column.depth
         return replace(column, logs=logs, position=np.column_stack([column.position[:, :2], level]))
+
+    @cached_property
+    def round_picks(self) -> bool:
+        """Whether the interpreter favours round depths, which are the cells' own, as when picking on paper."""
+        cells = self.references.cell[np.isfinite(self.references.cell)]
+        return bool(cells.size and np.mean(np.abs(cells - np.rint(cells)) < 0.01) > 0.3)
 
     def family(self, well: str) -> int:
         return int(self.references.family[self.wells.index(well)]) if well in self.wells else NOBODY
@@ -99,7 +103,8 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     packed = pack_logs([np.clip((log - centre[:, None]) / scale[:, None], -6, 6) for log in logs])
     family = families(field.wells.values())
     numbers = np.array([family[well.name] for well in wells])
-    references = References(numbers, depth, md, position, marked | (bracketed & ~picked), *packed, np.array(cell))
+    absent = marked | (bracketed & ~picked)
+    references = References(numbers, depth, md, position, absent, *packed, np.array(cell))
     return Framework(nodes, chosen, centre, scale, step, has_datums, tuple(well.name for well in wells), references)
 
 
@@ -141,11 +146,12 @@ def _cell_size(depth: Array, sampling: float) -> float:
 
 
 def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> tuple[Array, Array]:
+    """Return a well's part of ``References.logs`` and ``References.cell``."""
     well, depth = item
     if (column := to_column(well, curves, step)) is not None:
-        first, last = column.cell(np.array([np.nanmin(depth) - margin, np.nanmax(depth) + margin])).astype(int)
-        if len(column := column.cut(first, last + 1)) >= 4:
-            return column.logs.copy(), column.cell(depth)
+        first, last = column.cell(np.array([np.nanmin(depth), np.nanmax(depth)]))
+        if len(stretch := column.cut(int(first - margin / step), int(last + margin / step) + 1)) >= 4:
+            return stretch.logs.copy(), stretch.cell(depth)
     return np.empty((len(curves), 0), dtype=np.float32), np.full(len(depth), np.nan)
 
 

@@ -1,26 +1,28 @@
 """Weighing the sources of evidence against each other, as learned on wells that they had not seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from lithozone.model import Array
 from lithozone.runtime.monitor import track
 
 from . import clues, network, thickness
-from .chain import IMPOSSIBLE, Posterior, solve_chain
+from .chain import IMPOSSIBLE, solve_chain
 
 SCORES = (*clues.SCORES, *network.SCORES)
 DEFAULTS = {
-    **{"structure": 0.2, "broad_structure": 0.3, "votes": 0.3, "broad_votes": 0.2, "whole_log": 0.2},
-    **{"above_0": 0.1, "below_0": 0.1, "above_1": 0.1, "below_1": 0.1, "best_0": 0.2, "best_1": 0.2, "best_2": 0.1},
-    **{"outside": -1.0, "outside_unpicked": 0.5, "absent": 0.0, "absent_nearby": 1.0, "absent_unpicked": 0.3},
-    **{"network": 0.3, "broad_network": 0.2, "zone_order": 0.3, "zone_below": 0.1},
-    **{"near_thickness": 0.3, "regional_thickness": 0.4},
+    **{"structure": 0.18, "broad_structure": 0.1},
+    **{"votes": 0.05, "broad_votes": -0.1, "all_wells": 0.36, "any_well": 0.12, "bed_match": 0.25, "zone_match": 0.08},
+    **{"network": 0.3, "broad_network": 0.2, "zone_order": 0.1},
+    **{"near_thickness": 0.05, "regional_thickness": 0.45},
+    **{"outside": -1.0, "outside_unpicked": 0.4, "absent": -0.5, "absent_nearby": 0.9, "absent_unpicked": 0.3},
 }
 OVERLOOKED = -4.0  # the log-chance that an interpreter leaves out a top that is in the log
-P = dict(hidden=16, shared=30.0, per_top=100.0, mlp=10.0, steps=150, batch=4, rate=0.02, blur=0.6)
+ADRIFT = 2.0  # the log-odds against a well being off structure, before its logs are seen
+HIDDEN, BATCH = 24, 4
 
 Weights = Mapping[str, Array]
 
@@ -37,7 +39,6 @@ class Case:
 
 def default_weights(tops: int, rng: np.random.Generator) -> dict[str, Array]:
     """Return the weights used before any are fitted: a plain weighted sum of the scores."""
-    HIDDEN = P["hidden"]
     weights = {
         "shared": np.array([DEFAULTS.get(name, 0.0) for name in SCORES]),
         "per_top": np.zeros((tops, len(SCORES))),
@@ -61,13 +62,31 @@ def fuse(weights: Weights, case: Case) -> tuple[Array, Array, Array]:
     return np.maximum(states, states.max(axis=1, keepdims=True) - 50), case.links @ weights["links"], hidden
 
 
+def hypotheses(weights: Weights, case: Case) -> tuple[Array, Array]:
+    """Return the state scores if the well lies on structure and if it does not, stacked, and the link scores.
+
+    A wrong datum or a fault moves every top at once, and must not be held against each of them in turn.
+    """
+    adrift = case.scores.copy()
+    adrift[..., : len(clues.STRUCTURE)] = 0
+    (on, links, _), (off, _, _) = fuse(weights, case), fuse(weights, replace(case, scores=adrift))
+    return np.stack([on, off]), links
+
+
+def mixed_chance(states: Array, pairs: Array, links: Array) -> tuple[Array, float]:
+    """Return the posterior over both ``hypotheses``, and the log-odds that the well is off structure."""
+    on, off = (solve_chain(scores, pairs, links) for scores in states)
+    odds = off.log_total - on.log_total - ADRIFT
+    return expit(-odds) * on.chance + expit(odds) * off.chance, odds
+
+
 def answer_scores(cell: Array, absent: Array, states: int) -> Array:
     """Return log-scores over a chain's states that hold it to an interpreter's picks, given in cells."""
     scores = np.zeros((len(cell), states + 1))
     scores[:, 1:-2] = OVERLOOKED
     picked = np.isfinite(cell)
     apart = np.arange(-1, states - 1) - np.clip(cell[picked], -1, states - 2)[:, None]
-    scores[picked, :-1] = np.where(np.abs(apart) < 3, -0.5 * (apart / P["blur"]) ** 2, IMPOSSIBLE)
+    scores[picked, :-1] = np.where(np.abs(apart) < 3, -0.5 * (apart / 0.6) ** 2, IMPOSSIBLE)
     scores[picked, -1] = IMPOSSIBLE
     scores[absent & ~picked, :-1] = OVERLOOKED
     return scores
@@ -76,17 +95,20 @@ def answer_scores(cell: Array, absent: Array, states: int) -> Array:
 def fit_weights(cases: Sequence[Case], answers: Sequence[Array], rng: np.random.Generator) -> dict[str, Array]:
     """Raise the chance that the chain gives to the interpreter's picks, drawing toward the defaults."""
     start = default_weights(len(cases[0].scores), rng)
-    pull = {name: P["mlp"] for name in start} | {"shared": P["shared"], "links": P["shared"], "per_top": P["per_top"]}
+    # The pull toward the defaults, per well. It is strong for few wells, which agree by chance more often than many.
+    count = len(cases)
+    caution = (1 + 100 / count) / count
+    pull = dict.fromkeys(start, 12 * caution) | {"per_top": 60 * caution}
+    pull |= dict.fromkeys(("shared", "links"), 0.25 + 5 * caution)
     weights = {name: weight.copy() for name, weight in start.items()}
     mean, square = ({name: np.zeros_like(weight) for name, weight in start.items()} for _ in range(2))
-    steps = int(P["steps"] * np.clip((len(cases) / 20) ** 0.5, 0.4, 4))
-    batch = min(P["batch"], len(cases))
-    dealt = np.concatenate([rng.permutation(len(cases)) for _ in range(steps * batch // len(cases) + 1)])
+    steps = int(np.clip(33 * count**0.5, 60, 1200))
+    dealt = np.concatenate([rng.permutation(count) for _ in range(steps * BATCH // count + 1)])
     for step in track(range(steps), "Weighing the evidence"):
-        slopes = [slope(weights, cases[well], answers[well])[1] for well in dealt[step * batch :][:batch]]
-        rate = P["rate"] * min((step + 1) / 10, 1 - step / steps)
+        slopes = [slope(weights, cases[well], answers[well])[1] for well in dealt[step * BATCH :][:BATCH]]
+        rate = 0.02 * min((step + 1) / 10, 1 - step / steps)
         for name, weight in weights.items():  # Adam, by hand so that a picker without networks never loads JAX
-            rise = np.mean([one[name] for one in slopes], axis=0) - pull[name] * (weight - start[name]) / len(cases)
+            rise = np.mean([one[name] for one in slopes], axis=0) - pull[name] * (weight - start[name])
             mean[name] += 0.2 * (rise - mean[name])
             square[name] += max(0.02, 1 / (step + 1)) * (rise**2 - square[name])
             weight += rate * mean[name] / (np.sqrt(square[name]) + 1e-3)
@@ -96,7 +118,7 @@ def fit_weights(cases: Sequence[Case], answers: Sequence[Array], rng: np.random.
 def slope(weights: Weights, case: Case, answer: Array) -> tuple[float, dict[str, Array]]:
     """Return the log-chance of a well's answer, and its gradient."""
     scores = case.scores.astype(np.float32)
-    states, links, hidden = fuse(weights, Case(scores, case.context, case.pairs, case.links))
+    states, links, hidden = fuse(weights, replace(case, scores=scores))
     free, held = (solve_chain(given, case.pairs, links) for given in (states, states + answer))
     excess = (held.chance - free.chance).astype(np.float32)
     per_top = (excess[:, None] @ scores)[:, 0]
@@ -115,8 +137,3 @@ def slope(weights: Weights, case: Case, answer: Array) -> tuple[float, dict[str,
         "bias": by_top,
         "output": excess[top, state] @ active,
     }
-
-
-def posterior(weights: Weights, case: Case) -> Posterior:
-    states, links, _ = fuse(weights, case)
-    return solve_chain(states, case.pairs, links)

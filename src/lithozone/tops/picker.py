@@ -20,12 +20,14 @@ from . import fusion
 from .clues import Clues, gather_clues
 from .decision import level_of
 from .framework import Framework, build_framework
-from .network import Lesson, network_scores, train_networks
+from .lessons import Lesson, train_networks
+from .network import network_scores
 from .picks import Known, Pick, known_tops, pick_table, wells_to_pick
 from .references import References
 from .similarity import Similarity, learn_similarity
 from .solution import Evidence, Solution, solve_well
 
+FEWEST_TO_WEIGH = 6  # wells; with fewer, holding one out changes the evidence too much to learn weights from
 LESSON_CELLS = 20_000_000  # tops times cells held for training, about 1 GB; past it a sample of wells is used
 
 
@@ -75,11 +77,11 @@ class TopPicker:
         if len(folds) > 1 and self.steps != 0:
             self.unseen_by_ = {name: number for number, fold in enumerate(folds) for name in fold}
             groups = [[i for i, name in enumerate(names) if self.unseen_by_[name] != k] for k in range(len(folds))]
-            steps = self.steps or int(np.clip(70 * len(names) ** 0.5, 100, 3000))
+            steps = self.steps or int(np.clip(130 * len(names) ** 0.5, 100, 6000))
             self.networks_ = train_networks(list(lessons.values()), groups, steps, rng)
         self.weights_, self.tail_ = fusion.default_weights(len(self.framework_.nodes), rng), 0.03
         if len(folds) > 1:
-            self._calibrate(field, dict(list(lessons.items())[:800]), rng)
+            self._calibrate(field, dict(list(lessons.items())[:1600]), rng)
         return self
 
     @property
@@ -101,12 +103,12 @@ class TopPicker:
         clues = self.clues(well)
         if clues is None:
             return Evidence(well)
-        states, links, _ = fusion.fuse(self.weights_, self._case(well.name, clues))
+        states, links = fusion.hypotheses(self.weights_, self._case(well.name, clues))
         names, md = self.framework_.wells, self.framework_.references.md
         support = {}
         for number, (node, weights) in enumerate(zip(self.framework_.nodes, clues.support, strict=True)):
             best = [(clues.neighbours[i], float(weights[i])) for i in np.argsort(-weights)[:6] if weights[i] > 0]
-            support |= dict.fromkeys(node, [(names[row], float(md[row, number]), weight) for row, weight in best])
+            support |= {top: [(names[row], float(md[row, number]), weight) for row, weight in best] for top in node}
         return Evidence(well, clues.column, states, clues.pairs, links, support)
 
     def solve(self, evidence: Evidence, known: Known) -> Solution:
@@ -161,7 +163,9 @@ class TopPicker:
             message = f"not picked: it has none of {', '.join(self.framework_.curves)}; name an alias in lithozone.toml"
             notify(Finding("no shared curves", message, "error", well.name))
         elif evidence.column is not None and evidence.column.turned_at is not None:
-            message = f"the hole turns horizontal or climbs at {evidence.column.turned_at:.0f} m MD; picking stops there"
+            message = (
+                f"the hole turns horizontal or climbs at {evidence.column.turned_at:.0f} m MD; picking stops there"
+            )
             notify(Finding("horizontal hole", message, well=well.name))
         return self.solve(evidence, known).picks
 
@@ -175,7 +179,9 @@ class TopPicker:
         lengths = np.diff(references.offsets)
         rows = rng.permutation(np.flatnonzero(lengths))
         rows = rows[: max(int(LESSON_CELLS / (len(frame.nodes) * lengths[rows].mean())), 20)]
-        gathered = spread(partial(type(self).clues, self), [field.wells[frame.wells[row]] for row in rows], "Correlating")
+        gathered = spread(
+            partial(type(self).clues, self), [field.wells[frame.wells[row]] for row in rows], "Correlating"
+        )
         return {
             frame.wells[row]: Lesson(clues, clues.column.cell(references.depth[row]), references.absent[row])
             for row, clues in zip(rows, gathered, strict=True)
@@ -195,13 +201,13 @@ class TopPicker:
                 cells.append(np.where(placed, lesson.cell, np.nan))
         if not cases:
             return
-        self.weights_ = fusion.fit_weights(cases, answers, rng)
-        levels = [
-            level_of(chance, cell)
-            for case, picked in zip(cases[:300], cells, strict=False)
-            for chance, cell in zip(fusion.posterior(self.weights_, case).chance[:, 1:-2], picked, strict=True)
-            if 0 <= cell < len(chance)
-        ]
+        if len(cases) >= FEWEST_TO_WEIGH:
+            self.weights_ = fusion.fit_weights(cases, answers, rng)
+        levels = []
+        for case, picked in zip(cases[:300], cells, strict=False):
+            states, links = fusion.hypotheses(self.weights_, case)
+            chances = fusion.mixed_chance(states, case.pairs, links)[0][:, 1:-2]
+            levels += [level_of(row, at) for row, at in zip(chances, picked, strict=True) if 0 <= at < len(row)]
         if levels:
             measured = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2))
-            self.tail_ = (len(cases) * measured + 3 * 0.07) / (len(cases) + 3)
+            self.tail_ = (len(cases) * measured + 3 * 0.05) / (len(cases) + 3)

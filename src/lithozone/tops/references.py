@@ -77,6 +77,11 @@ class References:
         centre, reach = self._extent
         return np.concatenate([np.where(known, map_position[..., :2], centre), ~known * side * reach], axis=-1)
 
+    def standardised(self, position: Array) -> Array:
+        """Return easting, northing and level against the picks' own, as a network's inputs; zero where unknown."""
+        centre, scale = self._moments
+        return np.clip(np.nan_to_num((position - centre) / scale), -3, 3).astype(np.float32)
+
     @cached_property
     def spacing(self) -> float:
         """The usual distance between neighbouring wells, in metres, with a floor."""
@@ -101,6 +106,12 @@ class References:
         if not len(known):
             return np.zeros(2), 1000.0
         return np.median(known, axis=0), max(2 * float(np.hypot(*known.std(axis=0))), 1000.0)
+
+    @cached_property
+    def _moments(self) -> tuple[Array, Array]:
+        known = np.ma.masked_invalid(self.position.reshape(-1, 3))
+        # The floors keep a small field's wells from being told apart by their place alone.
+        return known.mean(axis=0).filled(np.nan), known.std(axis=0).filled(0) + np.array([5000, 5000, 100])
 
     @cached_property
     def _places(self) -> Array:

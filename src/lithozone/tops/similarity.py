@@ -16,7 +16,7 @@ CAP = 2.0  # a larger difference counts no further, so one odd bed cannot break 
 
 @dataclass(frozen=True, eq=False)
 class Similarity:
-    """A pair of samples costs the sum over channels of ``weight * (min(|difference|, CAP) - even)``.
+    """A pair of samples costs the sum over channels of ``weight * (sqrt(min(|difference|, CAP)) - even)``.
 
     The cost is negative for samples more alike than chance, and a missing channel adds nothing.
     """
@@ -58,7 +58,7 @@ def _moments(sums: Array, cell: int, reach: int) -> tuple[float, float]:
 
 
 def default_similarity(curves: int) -> Similarity:
-    return Similarity(np.full(VIEWS * curves, 0.3, dtype=np.float32), np.full(VIEWS * curves, 0.8, dtype=np.float32))
+    return Similarity(np.full(VIEWS * curves, 0.45, dtype=np.float32), np.full(VIEWS * curves, 0.8, dtype=np.float32))
 
 
 def learn_similarity(references: References, rng: np.random.Generator) -> Similarity:
@@ -72,7 +72,7 @@ def learn_similarity(references: References, rng: np.random.Generator) -> Simila
     even = ((np.nansum(both, axis=0) + 100 * prior.even) / (known.sum(axis=0) + 100)).astype(np.float32)
     # Logistic regression with weights kept positive and drawn toward equal ones.
     signed = np.nan_to_num(even - both) * np.repeat([1, -1], [len(tied), len(untied)])[:, None]
-    weight, pull = prior.weight.astype(float), 0.01 + 0.1 / len(references)
+    weight, pull = prior.weight.astype(float), 0.01 + 1 / len(references)
     rate = 1 / (np.linalg.norm(signed.T @ signed / len(signed), 2) / 4 + pull)
     for _ in range(60):
         slope = signed.T @ (1 / (1 + np.exp(signed @ weight))) / len(signed) - pull * (weight - prior.weight)
@@ -84,7 +84,7 @@ def _differences(references: References, rng: np.random.Generator) -> tuple[Arra
     """Return channel differences between neighbouring wells: level with a shared pick, and shifted off it."""
     tied, untied = [], []
     for well in rng.permutation(len(references))[:150]:
-        place = references.locate(np.nanmax(references.position[well], axis=0, initial=-np.inf))
+        place = references.locate(np.fmax.reduce(references.position[well]))
         own = channels(references.log(well))
         for other in references.nearest(place, 4, references.family[well])[0]:
             theirs = channels(references.log(other))
@@ -98,4 +98,4 @@ def _differences(references: References, rng: np.random.Generator) -> tuple[Arra
             untied.append(np.abs(own[:, here[usable]] - theirs[:, shifted[usable]]).T)
     if not tied:
         return np.empty(0), np.empty(0)
-    return np.minimum(np.concatenate(tied), CAP), np.minimum(np.concatenate(untied), CAP)
+    return np.sqrt(np.minimum(np.concatenate(tied), CAP)), np.sqrt(np.minimum(np.concatenate(untied), CAP))

@@ -1,7 +1,7 @@
 """One well's evidence, and its picks once the user's own tops are taken into account."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -9,10 +9,11 @@ from scipy.ndimage import uniform_filter1d
 from lithozone.model import Array, Well
 from lithozone.model.stratigraphy import in_order
 
-from .chain import IMPOSSIBLE, solve_chain
+from .chain import IMPOSSIBLE
 from .columns import Column
-from .decision import choose_cells, quantiles
+from .decision import centroid, choose_cells, quantiles
 from .framework import Framework
+from .fusion import mixed_chance
 from .picks import Known, Pick, Status
 
 SECOND_MODE = 0.12  # the least chance at which another depth is worth reporting
@@ -55,20 +56,24 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
     locked, absent = framework.by_node(known)
     locked[~in_order(locked)] = np.nan  # a pick that contradicts the order stands, but cannot constrain the rest
     cell = column.cell(well.tvd(np.nan_to_num(locked))) + 0 * locked
-    chance = solve_chain(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links).chance
+    chance, adrift = mixed_chance(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links)
     inside = chance[:, 1:-2]
     chosen = choose_cells(inside)
     ceiling = np.fmax.accumulate(np.nan_to_num(locked, nan=-np.inf))
     floor = np.fmin.accumulate(np.nan_to_num(locked, nan=np.inf)[::-1])[::-1]
 
+    notes = ["far off the neighbours' structure: a fault, or a wrong datum"] * (adrift > 3)
+    notes += ["the hole turns horizontal, and is not picked below that"] * (column.turned_at is not None)
+
     for number, node in enumerate(nodes):
-        if chosen[number] < 0:
-            outcomes: tuple[Status, ...] = ("above_log", "below_log", "absent")
-            found = {"status": outcomes[int(chance[number, [0, -2, -1]].argmax())]}
-        else:
-            found = _described(column, inside[number], chosen[number], tail, (ceiling[number], floor[number]))
-        for top in node:
-            picks.setdefault(top, Pick(well.name, top, probability=float(inside[number].sum()), **found))  # type: ignore[arg-type]
+        outcomes: tuple[Status, ...] = ("above_log", "below_log", "absent")
+        status = outcomes[int(chance[number, [0, -2, -1]].argmax())]
+        pick = Pick(well.name, node[0], status, probability=float(inside[number].sum()), notes="; ".join(notes))
+        if chosen[number] >= 0:
+            at = chosen[number] if framework.round_picks else centroid(inside[number], chosen[number])
+            pick = _placed(pick, column, inside[number], at, tail, (ceiling[number], floor[number]))
+            ceiling = np.maximum(ceiling, pick.md)
+        picks = {top: replace(pick, top=top) for top in node} | picks
     posterior = {top: inside[number] for number, node in enumerate(nodes) for top in node}
     return Solution([picks[top] for top in posterior], column.md, posterior)
 
@@ -83,23 +88,25 @@ def _locked(states: Array, cell: Array, absent: Array) -> Array:
     """Return the chain's scores with each known top a spike."""
     scores = states.astype(float)
     for top in np.flatnonzero(np.isfinite(cell) | absent):
-        scores[top] = IMPOSSIBLE
-        scores[top, -1 if absent[top] else int(np.clip(np.rint(cell[top]) + 1, 0, scores.shape[1] - 2))] = 0
+        scores[:, top] = IMPOSSIBLE
+        scores[:, top, -1 if absent[top] else int(np.clip(np.rint(cell[top]) + 1, 0, scores.shape[2] - 2))] = 0
     return scores
 
 
-def _described(column: Column, chance: Array, cell: int, tail: float, bounds: tuple[float, float]) -> dict[str, object]:
-    def md(at: Array | int) -> Array:
-        return np.asarray(np.clip(np.interp(at, np.arange(len(column)), column.md), *bounds))
+def _placed(pick: Pick, column: Column, chance: Array, at: float, tail: float, bounds: tuple[float, float]) -> Pick:
+    """Return the pick at a fractional cell, with its range and any second mode, kept between its neighbours."""
 
-    low, high = md(quantiles(chance, np.array([tail, 1 - tail])))
-    best = float(md(cell))
-    found = {"status": "picked", "md": best, "md_low": min(low, best), "md_high": max(high, best)}
+    def md(cell: float, limits: tuple[float, float] = bounds) -> float:
+        return float(np.clip(np.interp(cell, np.arange(len(column)), column.md), *limits))
+
+    cell, best = round(at), md(at)
+    low, high = quantiles(chance, np.array([tail, 1 - tail]))
+    pick = replace(pick, status="picked", md=best, md_low=md(low, (-np.inf, best)), md_high=md(high, (best, bounds[1])))
     if (other := _second_mode(chance / chance.sum(), cell)) is not None:
-        found |= {"md_alternative": float(md(other[0])), "alternative_probability": other[1]}
+        pick = replace(pick, md_alternative=md(other[0], (-np.inf, np.inf)), alternative_probability=other[1])
     if np.isnan(column.logs[:, max(cell - 2, 0) : cell + 3]).all():
-        found["notes"] = "no curve at this depth"
-    return found
+        pick = replace(pick, notes="; ".join(filter(None, [pick.notes, "no curve at this depth"])))
+    return pick
 
 
 def _second_mode(chance: Array, cell: int) -> tuple[int, float] | None:

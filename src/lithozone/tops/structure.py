@@ -9,7 +9,7 @@ from .references import References
 
 NEIGHBOURS = 16
 POWER = 1.3  # of the variogram; above 1 it follows dip out to a flank well
-NUGGET = 0.15  # of the variogram at one well spacing: errors of picks, datums and small faults
+NUGGET = 0.3  # of the variogram at one well spacing: errors of picks, datums and small faults
 
 
 def expected_depths(references: References, column: Column, family: int) -> tuple[Array, Array]:

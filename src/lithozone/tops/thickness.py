@@ -1,5 +1,7 @@
 """How thick each zone should be, from the wells around: the links of the chain."""
 
+from itertools import pairwise
+
 import numpy as np
 from numba import njit
 
@@ -11,7 +13,6 @@ from .references import References
 SCORES = ("near_thickness", "regional_thickness", "pinch_out")
 BACKGROUND = 1e-4  # the chance per cell of a thickness that no neighbour suggests
 FULL_SCORE = 6.0  # about what a likely thickness scores; absence is credited with it, having no link of its own
-P = dict(near=0.35, power=2.0)
 
 
 def linked_pairs(references: References, neighbours: Array) -> Array:
@@ -19,11 +20,13 @@ def linked_pairs(references: References, neighbours: Array) -> Array:
     pairs = {(top, top + 1) for top in range(references.depth.shape[1] - 1)}
     for depths in references.depth[neighbours]:
         picked = np.flatnonzero(np.isfinite(depths)).tolist()
-        pairs.update(zip(picked, picked[1:], strict=False))
+        pairs.update(pairwise(picked))
     return np.array(sorted(pairs), dtype=np.int64).reshape(-1, 2)
 
 
-def link_scores(references: References, neighbours: Array, trust: Array, step: float, cells: int) -> tuple[Array, Array]:
+def link_scores(
+    references: References, neighbours: Array, trust: Array, step: float, cells: int
+) -> tuple[Array, Array]:
     """Return the linked pairs and their scores by thickness, ``(links, 2, band, SCORES)``, as ``chain`` takes them.
 
     Each score is a log-ratio against the background, from a heavy-tailed mixture on the neighbours' thicknesses.
@@ -37,7 +40,7 @@ def link_scores(references: References, neighbours: Array, trust: Array, step: f
     scores = np.zeros((len(pairs), 2, band, len(SCORES)), dtype=np.float32)
     for score, seen in zip(scores, thickness, strict=True):
         known = np.isfinite(seen)
-        for kind, (power, narrowing) in enumerate([(P["power"], P["near"]), (0.5, 1.0)]):
+        for kind, (power, narrowing) in enumerate([(2.0, 0.35), (0.5, 1.0)]):
             if known.any():
                 chance, beyond = _mixture(seen[known], trust[known] ** power, narrowing, band)
             else:

@@ -56,10 +56,15 @@ class Validation:
         placed = self.picks.dropna(subset="distance_km")
         bands = np.ceil(4 * placed["distance_km"].rank(method="max", pct=True))
         rows = [
-            {"distance_km": f"{band['distance_km'].min():.2f} to {band['distance_km'].max():.2f}", **self._figures(band)}
+            {
+                "distance_km": f"{band['distance_km'].min():.2f} to {band['distance_km'].max():.2f}",
+                **self._figures(band),
+            }
             for _, band in placed.groupby(bands)
         ]
-        return pd.DataFrame(rows, columns=["distance_km", "picks", "mae", "median", "structure_mae", "nearest_well_mae"])
+        return pd.DataFrame(
+            rows, columns=["distance_km", "picks", "mae", "median", "structure_mae", "nearest_well_mae"]
+        )
 
     def _figures(self, picks: pd.DataFrame) -> dict[str, Any]:
         found, error = picks.dropna(subset="md"), picks["error"].abs()
@@ -79,24 +84,27 @@ class Validation:
         return str(self.by_top.round(2).to_html(index=False, na_rep=""))
 
 
-def validate(field: Field, picker: Picker, folds: int = 5, tolerance: float | None = None) -> Validation:
+def validate(
+    field: Field, picker: Picker, folds: int = 5, tolerance: float | None = None, rounds: int | None = None
+) -> Validation:
     """Cross-validate by well: train a copy of the picker without each fold's tops, and pick that fold blind.
 
     A well is held out with its sidetracks. ``tolerance`` is in the field's unit; by default it is 1 m or 3 ft,
-    or a round multiple of that where zones are hundreds of metres thick.
+    or a round multiple of that where zones are hundreds of metres thick. With ``rounds``, only that many of
+    the folds are scored.
     """
     truth = scored_picks(field)
     groups = well_folds(field, list(truth["well"].unique()), folds, getattr(picker, "random_state", 0))
     if len(groups) < 2:
         raise InputError("validation needs at least two folds, and so two wells with tops inside their logs")
     parts, withheld = [], []
-    for blind in track(groups, "Validating"):
+    for blind in track(groups[:rounds], "Validating"):
         rest = field.without_answers(blind)
         fitted = replace(picker).fit(rest)
         ours = fitted.predict(rest, blind)
         if isinstance(fitted, TopPicker):
             framework = fitted.framework_
-            withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups) + 1]))
+            withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups[:rounds]) + 1]))
         else:
             framework = build_framework(rest, None, None)
         columns = ["well", "top", "md", "md_low", "md_high", "probability", "status"]
@@ -123,7 +131,9 @@ def scored_picks(field: Field) -> pd.DataFrame:
     own = field.horizons[field.horizons["origin"] == "person"].dropna(subset="md")
     own = own.sort_values("md").drop_duplicates(["well", "top"]).sort_index()
     logged = {well.name: (well.md[0], well.md[-1]) for well in field.wells.values() if well.has_log}
-    inside = [well in logged and logged[well][0] <= md <= logged[well][1] for well, md in own[["well", "md"]].to_numpy()]
+    inside = [
+        well in logged and logged[well][0] <= md <= logged[well][1] for well, md in own[["well", "md"]].to_numpy()
+    ]
     return own.loc[inside, ["well", "top", "md"]].rename(columns={"md": "md_true"})
 
 

@@ -44,8 +44,12 @@ def zone_logs(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
 def _tops_by_well(field: Field, picks: pd.DataFrame) -> Iterator[tuple[Well, pd.DataFrame]]:
     """Yield each well's given and picked horizons in metres, from the top down."""
     ours = picks[picks["status"] == "picked"]
-    tops = pd.concat([field.horizons, ours.assign(md=ours["md"] * ours["unit"].map(METRES))]).dropna(subset="md")
+    tops = pd.concat([field.horizons, ours.assign(md=ours["md"] * ours["unit"].map(METRES).astype(float))]).dropna(
+        subset="md"
+    )
     ordered = dict.fromkeys([*field.stratigraphy.order, *picks["top"]])
-    tops = tops.assign(rank=tops["top"].map({top: number for number, top in enumerate(ordered)}), level=tops["md"].round(3))
+    tops = tops.assign(
+        rank=tops["top"].map({top: number for number, top in enumerate(ordered)}), level=tops["md"].round(3)
+    )
     by_well = dict(list(tops.sort_values(["level", "rank"])[["well", "top", "md", "status"]].groupby("well")))
     return ((well, by_well[name]) for name, well in field.wells.items() if name in by_well)

@@ -1,8 +1,3 @@
-from .window_cnn import explain_window_cnn as explain_window_cnn
-from .window_cnn import pick_with_windows as pick_with_windows
-from .field_run import Results as Results
-from .field_run import run as run
-from .tops_step import TOPS_MODEL as TOPS_MODEL
 from .elastic import ElasticResults as ElasticResults
 from .elastic import check_elastic as check_elastic
 from .elastic import classify_volume as classify_volume
@@ -12,3 +7,8 @@ from .facies import facies_step as facies_step
 from .facies import write_facies_comparison as write_facies_comparison
 from .facies import write_facies_exploration as write_facies_exploration
 from .facies import write_facies_validation as write_facies_validation
+from .field_run import Results as Results
+from .field_run import run as run
+from .tops_step import TOPS_MODEL as TOPS_MODEL
+from .window_cnn import explain_window_cnn as explain_window_cnn
+from .window_cnn import pick_with_windows as pick_with_windows

@@ -1,0 +1,79 @@
+"""Validation, the audit, the review queue and zones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from layer_cake import TOPS, layer_cake, true_tops
+
+import lithozone as lz
+
+NAMES = tuple(f"W-{number}" for number in range(1, 9))
+QUICK = lz.TopPicker(steps=0)
+
+
+@pytest.fixture(scope="module")
+def field():
+    return layer_cake(NAMES, blind=1)
+
+
+@pytest.fixture(scope="module")
+def validation(field):
+    return lz.tops.validate(field, QUICK, folds=2)
+
+
+def moved(field, well, metres, top=None):
+    chosen = (field.tops["well"] == well) & (top is None or field.tops["top"] == top)
+    return replace(field, tops=field.tops.assign(md=field.tops["md"] + metres * chosen))
+
+
+def test_validation_scores_every_pick_and_beats_its_baselines(validation):
+    summary = validation.summary
+    assert (summary["wells"], summary["picks"], summary["found"]) == (7, 35, 1)
+    assert summary["mae"] < 0.4 < min(summary["structure_mae"], summary["nearest_well_mae"])
+    assert validation.by_top["top"].tolist() == list(TOPS)
+    assert validation.by_distance["picks"].sum() == 35
+    assert set(validation.importance["curve"]) == {"GR", "RDEP", "NPHI", "RHOB"}
+
+
+def test_changing_a_held_out_wells_tops_changes_none_of_its_predictions(field, validation):
+    other = lz.tops.validate(moved(field, "W-3", 4.0), QUICK, folds=2)
+    before, after = (one.picks.query("well == 'W-3'").reset_index() for one in (validation, other))
+    columns = ["md", "md_low", "md_high", "probability"]
+    pd.testing.assert_frame_equal(before[columns], after[columns])
+    np.testing.assert_allclose(before["error"] - after["error"], 4.0, atol=1e-3)
+
+
+def test_only_picks_that_a_person_placed_are_scored(field):
+    origin = field.tops["well"].map({"W-1": "accepted", "W-2": "predicted"}).fillna("person")
+    scored = lz.tops.validate(replace(field, tops=field.tops.assign(origin=origin)), QUICK, folds=2).picks
+    assert set(scored["well"]) == set(NAMES[2:7])
+
+
+def test_one_well_cannot_be_validated(field):
+    with pytest.raises(lz.InputError, match="two wells"):
+        lz.tops.validate(field.without_answers(NAMES[1:]), QUICK)
+
+
+def test_the_audit_puts_a_misplaced_pick_first_and_in_the_queue(field):
+    wrong = moved(field, "W-4", 7.0, "Upper Sand")
+    picker = replace(QUICK).fit(wrong)
+    audit = lz.tops.audit(wrong, picker)
+    assert audit.loc[audit["suspicion"] > 0.5, ["well", "top"]].to_numpy().tolist() == [["W-4", "Upper Sand"]]
+    assert audit["difference"][0] == pytest.approx(7, abs=0.6)
+    queue = lz.tops.review_queue(picker.predict(wrong), audit)
+    assert queue["well"].tolist() == ["W-4", *["W-8"] * 5]
+    assert queue["doubt"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("blind", [0, 1])
+def test_zones_join_given_and_picked_tops(blind):
+    field = layer_cake(NAMES[:4], blind=blind, unit="ft")
+    picks = replace(QUICK).fit(field).predict(field)
+    zones = lz.tops.zone_thicknesses(field, picks).query("well == 'W-4'")
+    np.testing.assert_allclose(zones["thickness_tvd"] * 0.3048, np.diff(true_tops(3), append=np.nan), atol=1)
+    assert set(zones["status"]) == {"picked" if blind else "given"}
+    assert lz.tops.zone_logs(field, picks).query("well == 'W-4'")["zone"].dropna().unique().tolist() == list(TOPS)
+    assert len(field.with_picks(picks).horizons) == 20
+    assert len(lz.tops.review_queue(picks)) == 5 * blind
