@@ -2,12 +2,11 @@
 
 import lithozone as lz
 
-from .facies_scores import basin, scores
+from .facies_scores import basin, record
 from .harness import Bench
 
 
 def run(bench: Bench) -> None:
     field, folds, penalty = basin(bench)
     for model in lz.facies.make_classifiers(field)[1:]:
-        with lz.monitor():
-            bench.record(model.method, **scores(lz.facies.validate(field, model, folds, penalty=penalty)))
+        record(bench, model.method, field, model, folds, penalty=penalty)

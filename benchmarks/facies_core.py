@@ -2,7 +2,7 @@
 
 import lithozone as lz
 
-from .facies_scores import scores
+from .facies_scores import record
 from .harness import Bench
 
 RAW_LOGS = ("GR", "RHOB", "NPHI", "PE", "DT", "RDEP")
@@ -11,16 +11,13 @@ RAW_LOGS = ("GR", "RHOB", "NPHI", "PE", "DT", "RDEP")
 def run(bench: Bench) -> None:
     field = lz.read_field(bench.data_set("ukcs"))
     each_well = len(field.wells)
+    for shift, depths in (("off", "as given"), ("auto", "shifted")):
+        for model in lz.facies.make_classifiers(field, settings={"core_shift": shift}):
+            record(bench, f"{model.method}, {depths}", field, model, each_well)
+        forest = lz.facies.RandomForest(curves=RAW_LOGS, core_shift=shift)
+        record(bench, f"forest on six logs, {depths}", field, forest, each_well)
+    record(bench, "forest on six logs, shifted, random split", field, forest, 4, split="random")
     with lz.monitor():
-        for shift, depths in (("off", "as given"), ("auto", "shifted")):
-            for model in lz.facies.make_classifiers(field, settings={"core_shift": shift}):
-                bench.record(f"{model.method}, {depths}", **scores(lz.facies.validate(field, model, each_well)))
-            forest = lz.facies.RandomForest(curves=RAW_LOGS, core_shift=shift)
-            bench.record(f"forest on six logs, {depths}", **scores(lz.facies.validate(field, forest, each_well)))
-        forest = lz.facies.RandomForest(curves=RAW_LOGS)
-        bench.record(
-            "forest on six logs, shifted, random split", **scores(lz.facies.validate(field, forest, split="random"))
-        )
         shifts = lz.facies.shift_core(field)[1]
     for status, runs in shifts.groupby("status"):
         extremes = {"least_m": runs["shift"].min(), "most_m": runs["shift"].max()}

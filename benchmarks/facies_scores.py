@@ -6,7 +6,7 @@ import pandas as pd
 
 import lithozone as lz
 
-from .harness import Bench
+from .harness import Bench, measure
 
 
 def basin(bench: Bench) -> tuple[lz.Field, list[list[str]], pd.DataFrame]:
@@ -21,5 +21,10 @@ def basin(bench: Bench) -> tuple[lz.Field, list[list[str]], pd.DataFrame]:
     return lz.read_field(folder), folds, lz.io.read_penalty(source / "penalty.csv")
 
 
-def scores(validation: Any) -> dict[str, float]:
-    return {name: value for name, value in validation.summary.items() if name not in ("majority", "samples", "wells")}
+def record(bench: Bench, case: str, field: lz.Field, model: Any, folds: Any, **how: Any) -> Any:
+    """Validate a model, record its scores and its time for each fold, and return the validation."""
+    with lz.monitor():
+        timed = measure(lambda: lz.facies.validate(field, model, folds, **how))
+    shown = {name: value for name, value in timed.result.summary.items() if name not in ("samples", "wells")}
+    bench.record(case, **shown, seconds_per_fold=timed.seconds / (folds if isinstance(folds, int) else len(folds)))
+    return timed.result

@@ -14,24 +14,40 @@ CURVES = ("GR", "RDEP", "DT", "RHOB")  # the paper's four
 
 
 def run(bench: Bench) -> None:
-    inputs, classes = _samples(lz.demo.tidal_field(wells=120).truth)
-    fitted = measure(lambda: fit_gaussian_process(inputs[:100_000], np.eye(classes.max() + 1)[classes[:100_000]]))
-    bench.record("synthetic", samples=len(inputs[:100_000]), fit_seconds=fitted.seconds, peak_mb=fitted.peak_mb)
+    many_samples(bench)
+    beside_exact(bench, tuned=False)
+    beside_exact(bench, tuned=True)
 
+
+def many_samples(bench: Bench) -> None:
+    inputs, classes = (part[:100_000] for part in _samples(lz.demo.tidal_field(wells=120).truth))
+    fitted = measure(lambda: fit_gaussian_process(inputs, np.eye(classes.max() + 1)[classes]))
+    bench.record("synthetic", samples=len(inputs), fit_seconds=fitted.seconds, peak_mb=fitted.peak_mb)
+
+
+def beside_exact(bench: Bench, tuned: bool) -> None:
+    """Compare with both choosing their own kernel, or with both given the same one."""
     with lz.monitor():
         inputs, classes = _samples(lz.facies.with_shifted_core(lz.read_field(bench.data_set("ukcs"))))
     # Samples left out at random reward detail, so they are the harder test of an approximation.
     train, test = np.split(np.random.default_rng(0).permutation(len(inputs)), [2000])
-    ours = measure(lambda: fit_gaussian_process(inputs[train], np.eye(classes.max() + 1)[classes[train]]), 2)
-    exact = measure(lambda: GaussianProcessClassifier(1.0 * kernels.RBF(1.0)).fit(inputs[train], classes[train]))
+    shares = np.eye(classes.max() + 1)[classes[train]]
+    if tuned:
+        kernel, reference = None, GaussianProcessClassifier(1.0 * kernels.RBF(1.0))
+    else:
+        kernel = tuple(fit_gaussian_process(inputs[train], shares)["kernel"])
+        reference = GaussianProcessClassifier(kernel[1] ** 2 * kernels.RBF(kernel[0]), optimizer=None)
+    ours = measure(lambda: fit_gaussian_process(inputs[train], shares, kernel=kernel), 2)
+    exact = measure(lambda: reference.fit(inputs[train], classes[train]))
     for name, fit, predict in (
         ("lithozone", ours, lambda: gaussian_process_probabilities(ours.result, inputs[test])),
         ("scikit-learn", exact, lambda: exact.result.predict_proba(inputs[test])),
     ):
         predicted = measure(predict, 3)
         accuracy = np.mean(predicted.result.argmax(axis=1) == classes[test])
+        case = f"{name}, {'own' if tuned else 'same'} kernel"
         bench.record(
-            name, tested=len(test), accuracy=accuracy, fit_seconds=fit.seconds, predict_seconds=predicted.seconds
+            case, tested=len(test), accuracy=accuracy, fit_seconds=fit.seconds, predict_seconds=predicted.seconds
         )
 
 
