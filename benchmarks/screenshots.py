@@ -26,8 +26,6 @@ def retake(demo: Path) -> None:
             pick = next(row for row in tab.ask("state.queue") if row["well"] in shown and row["status"] == "picked")
             tab.page.mouse.click(*tab.point(pick["well"], tab.tops(pick["well"])[pick["top"]]["md"]))
             _save(tab.page, "workbench")
-            tab.press("j")
-            _save(tab.page, "workbench-review")
         page = context.new_page()
         page.set_viewport_size({"width": 1376, "height": 1380})
         page.goto((folder / "results" / "report.html").as_uri())

@@ -20,20 +20,12 @@ MOST_NAMED, MOST_CONTOURED = 45, 300
 
 
 @styled
-def draw_well_map(
-    field: Field,
-    values: Mapping[str, float] | None = None,
-    label: str = "",
-    groups: Mapping[str, Sequence[str]] | None = None,
-    line: Sequence[str] = (),
-    shades: Sequence[str] = SHADES["thickness"],
-    places: Mapping[str, Array] | None = None,
-) -> Figure | None:
+def draw_well_map(field: Field, *content: Any, **named: Any) -> Figure | None:
     """Draw a map of the wells, or return None if none has a position. The arguments are those of ``plot_wells``."""
     if not well_paths(field):
         return None
     figure = new_figure(5.5, 4.8)
-    plot_wells(figure.subplots(), field, values, label, groups, line, shades, places)
+    plot_wells(figure.subplots(), field, *content, **named)
     return figure
 
 

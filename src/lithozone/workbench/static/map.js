@@ -121,7 +121,7 @@ function drawKey(context, width, height, scale) {
   box(context, 0, height - KEY + 4, width, KEY, "#fff");
   if (values.size) {
     text(context, label, 12, height - 33, { size: 10.5 });
-    for (let x = 0; x < 120; x++) box(context, 12 + x, height - 24, 1, 7, ramp(x / 119));
+    for (let x = 0; x < 120; x++) box(context, 12 + x, height - 24, 2, 7, ramp(x / 119));
     const digits = high - low < 20 ? 1 : 0;
     text(context, low.toFixed(digits), 12, height - 9, small);
     text(context, high.toFixed(digits), 132, height - 9, { ...small, align: "right" });
