@@ -81,11 +81,17 @@ def run(bench: Bench) -> None:
         for wells in WELLS
     ]
     wanted = [name for name in FEATURES if name.startswith(tuple(os.environ.get(ONLY, "").split(",")))]
+    failures = []
     for name in FEATURES:
-        if name in wanted or any(FEATURES[other].needs == name for other in wanted):
-            _record(bench, name, "command", *(_command(name, folder) for folder in folders))
-        if name in wanted:
-            _record(bench, name, "API", *(_call_apart(name, folder) for folder in folders))
+        try:
+            if name in wanted or any(FEATURES[other].needs == name for other in wanted):
+                _record(bench, name, "command", *(_command(name, folder) for folder in folders))
+            if name in wanted:
+                _record(bench, name, "API", *(_call_apart(name, folder) for folder in folders))
+        except Exception as error:  # noqa: BLE001 (a long run is not lost to one feature; it is raised below)
+            failures.append(error)
+    if failures:
+        raise ExceptionGroup("some features failed", failures)
 
 
 def _record(bench: Bench, name: str, through: str, small: Measure, large: Measure) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 import lithozone as lz
-from lithozone.learning.splits import well_folds
 
 from .harness import Bench
 
@@ -15,25 +14,17 @@ MISSING = 5.0  # metres of error counted for a top that is not picked
 
 
 def run(bench: Bench) -> None:
-    field = lz.demo.tidal_field().truth
-    field = replace(field, facies=field.facies[:0])
-    folds = well_folds(field, list(field.wells), 5)
-    truth = field.horizons.dropna(subset="md")[["well", "top", "md"]]
-    bounding = field.tops["top"].isin([field.stratigraphy.order[0], field.stratigraphy.order[-1]])
-    inner = truth[~bounding[truth.index]]
-    for name, method, given in (
-        ("window-cnn", lz.tops.WindowCNN, {"scaling": "interval"}),
-        ("chain", lz.TopPicker, {}),
-    ):
-        whole, bounded = [], []
-        for blind in folds:
-            rest = field.without_answers(blind)
-            picker = method().fit(rest)
-            whole.append(picker.predict(rest, blind))
-            picker = method(**given).fit(rest) if given else picker
-            bounded.append(picker.predict(replace(field, tops=field.tops[bounding]), blind))
-        bench.record(f"demo, whole log, {name}", **_scores(whole, truth))
-        bench.record(f"demo, given the interval, {name}", **_scores(bounded, inner))
+    made = lz.demo.tidal_field(wells=32, blind=10)
+    field, tops = made.field, made.truth.tops
+    truth = made.truth.horizons.dropna(subset="md").query("well in @made.blind")[["well", "top", "md"]]
+    bounds = [field.stratigraphy.order[0], field.stratigraphy.order[-1]]
+    bounded = replace(field, tops=tops[~tops["well"].isin(made.blind) | tops["top"].isin(bounds)])
+    default = lz.TopPicker().fit(field)
+    for name, picker in (("window-cnn", lz.tops.WindowCNN().fit(field)), ("default", default)):
+        bench.record(f"demo, whole log, {name}", **_scores([picker.predict(field, made.blind)], truth))
+    inner = truth[~truth["top"].isin(bounds)]
+    for name, picker in (("window-cnn", lz.tops.WindowCNN(scaling="interval").fit(field)), ("default", default)):
+        bench.record(f"demo, given the interval, {name}", **_scores([picker.predict(bounded, made.blind)], inner))
     _athabasca(bench)
 
 

@@ -25,7 +25,7 @@ def run(bench: Bench) -> None:
         with patch.object(network, "probabilities", _literal):
             return scan(wells)
 
-    for wells in (made.blind[:1], made.blind):
+    for wells in (made.blind[:1], made.blind[:2]):
         case = f"{len(wells)} of the demo's wells, {len(scan(wells)):,} windows"
         bench.side_by_side(case, lambda w=wells: scan(w), {"literal 2-D network": lambda w=wells: scan_literally(w)})
     profiles = picker.held_out_.profiles
