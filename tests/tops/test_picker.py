@@ -54,15 +54,6 @@ def test_blind_tops_are_recovered_with_ranges(field, picker):
     assert (picks["probability"] > 0.9).all()
 
 
-def test_networks_learn_and_a_saved_model_gives_the_same_picks(field, tmp_path):
-    trained = lz.TopPicker(steps=60, networks=2).fit(field)
-    trained.save(tmp_path / "tops.lzm")
-    pd.testing.assert_frame_equal(lz.tops.load_model(tmp_path / "tops.lzm").predict(field), trained.predict(field))
-    clues = trained.clues(field.wells["W-8"])
-    heard = network_scores(trained.networks_, clues)[:, 1:-2, 0].argmax(axis=1)
-    np.testing.assert_allclose(clues.column.md[heard], TRUTH, atol=1.5)
-
-
 def test_the_same_seed_gives_the_same_picks(field, picker):
     pd.testing.assert_frame_equal(lz.TopPicker(steps=0).fit(field).predict(field), picker.predict(field))
 
@@ -81,12 +72,37 @@ def test_tops_beyond_the_log_are_reported_so(field, picker):
     np.testing.assert_allclose(picks["md"].iloc[1:4], TRUTH[1:4], atol=0.6)
 
 
-def test_a_barrier_that_pinches_out_is_absent():
-    field = lz.demo.tidal_field(seed=3, wells=30, blind=8)
-    picks = lz.TopPicker(steps=0).fit(field.field).predict(field.field, field.blind)
-    both = picks.merge(field.truth.tops, on=["well", "top"], suffixes=("", "_true"))
-    gone = both["status_true"] == "absent"
-    assert both.loc[gone, "probability"].mean() < 0.5 < 0.9 < both.loc[~gone, "probability"].mean()
+@pytest.fixture(scope="module")
+def pinched(field):
+    """The field with its barrier gone from three wells, one of them blind."""
+    wells, tops = dict(field.wells), field.tops.copy()
+    for number in (1, 4, 7):
+        well, (top, base) = wells[NAMES[number]], true_tops(number)[2:4]
+        kept = (well.md < top) | (well.md >= base)
+        curves = {name: values[kept] for name, values in well.curves.items()}
+        wells[well.name] = replace(well, md=well.md[: kept.sum()], curves=curves)
+        tops.loc[(tops["well"] == well.name) & (tops["md"] > top), "md"] -= 0.25 * (~kept).sum()
+        tops = tops[(tops["well"] != well.name) | (tops["top"] != "Barrier")]
+    return replace(field, wells=wells, tops=tops)
+
+
+@pytest.fixture(scope="module")
+def with_networks(pinched):
+    return lz.TopPicker(steps=120, networks=2).fit(pinched)
+
+
+def test_a_barrier_that_pinches_out_is_absent(pinched, with_networks):
+    barrier = with_networks.predict(pinched, ["W-7", "W-8"]).query("top == 'Barrier'")
+    assert barrier["status"].tolist() == ["picked", "absent"], barrier["probability"].tolist()
+
+
+def test_networks_learn_and_a_saved_model_gives_the_same_picks(pinched, with_networks, tmp_path):
+    with_networks.save(tmp_path / "tops.lzm")
+    loaded = lz.tops.load_model(tmp_path / "tops.lzm")
+    pd.testing.assert_frame_equal(loaded.predict(pinched), with_networks.predict(pinched))
+    clues = loaded.clues(pinched.wells["W-7"])
+    heard = network_scores(loaded.networks_, clues)[:, 1:-2, 0].argmax(axis=1)
+    np.testing.assert_allclose(clues.column.md[heard], true_tops(6), atol=1.5)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     scores[:, :-1, 3 : 3 + len(correlation.SCORES)] = tied.scores
     for state in (0, -2):
         scores[:, state, SCORES.index("outside")] = 1
-        scores[:, state, SCORES.index("outside_unpicked")] = unpicked
+        scores[:, state, SCORES.index("outside_unpicked")] = np.maximum(unpicked, -1)  # this log may be shorter
     scores[:, -1, SCORES.index("absent") :] = np.column_stack([np.ones(len(absent)), absent, unpicked])
     nearest = np.log(0.3 + distance.min(initial=100 * references.spacing) / references.spacing)
     looseness = np.nan_to_num(np.log(spread / column.step) - 2, nan=3.0)

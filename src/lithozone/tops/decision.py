@@ -7,7 +7,7 @@ from lithozone.model import Array
 
 BED = 2.2  # cells; a pick this close to the top has found its bed
 MISS = 25.0  # what missing the bed costs, in cells of error
-WORTH_REPORTING = 0.05  # the chance on one bed at which even an unlikely top is reported
+WORTH_REPORTING = 0.1  # the chance on one bed at which even an unlikely top is reported
 
 
 def choose_cells(chance: Array) -> Array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated, ClassVar, Self
 
@@ -20,15 +19,15 @@ from . import fusion
 from .clues import Clues, gather_clues
 from .decision import level_of
 from .framework import Framework, build_framework
-from .lessons import Lesson, train_networks
+from .lessons import Lesson, prepare_lessons
 from .network import network_scores
+from .network_training import train_networks
 from .picks import Known, Pick, known_tops, pick_table, wells_to_pick
 from .references import References
 from .similarity import Similarity, learn_similarity
 from .solution import Evidence, Solution, solve_well
 
 FEWEST_TO_WEIGH = 6  # wells; with fewer, holding one out changes the evidence too much to learn weights from
-LESSON_CELLS = 20_000_000  # tops times cells held for training, about 1 GB; past it a sample of wells is used
 
 
 @dataclass(kw_only=True, eq=False)
@@ -67,21 +66,21 @@ class TopPicker:
         rng = np.random.default_rng(self.random_state)
         self.framework_ = build_framework(field, self.curves, self.cell_size)
         self.similarity_ = learn_similarity(self.framework_.references, rng)
-        lessons = self._lessons(field, rng)
+        lessons = prepare_lessons(field, self.framework_, self.similarity_, rng)
 
         # Each well's evidence comes from networks and neighbours that have not seen it, as a new well's will.
-        names = list(lessons)
-        folds = well_folds(field, names, self.networks, self.random_state)
+        folds = well_folds(field, list({lesson.well for lesson in lessons}), self.networks, self.random_state)
         self.networks_: list[dict[str, Array]] = []
         self.unseen_by_: dict[str, int] = {}
         if len(folds) > 1 and self.steps != 0:
             self.unseen_by_ = {name: number for number, fold in enumerate(folds) for name in fold}
-            groups = [[i for i, name in enumerate(names) if self.unseen_by_[name] != k] for k in range(len(folds))]
-            steps = self.steps or int(np.clip(130 * len(names) ** 0.5, 100, 6000))
-            self.networks_ = train_networks(list(lessons.values()), groups, steps, rng)
+            fold_of = np.array([self.unseen_by_[lesson.well] for lesson in lessons])
+            groups = [np.flatnonzero(fold_of != fold).tolist() for fold in range(len(folds))]
+            steps = self.steps or int(np.clip(130 * len(self.unseen_by_) ** 0.5, 450, 6000))
+            self.networks_ = train_networks(lessons, groups, steps, rng)
         self.weights_, self.tail_ = fusion.default_weights(len(self.framework_.nodes), rng), 0.03
         if len(folds) > 1:
-            self._calibrate(field, dict(list(lessons.items())[:1600]), rng)
+            self._calibrate(field, lessons[:1600], rng)
         return self
 
     @property
@@ -174,34 +173,19 @@ class TopPicker:
         scores = np.concatenate([clues.scores, network_scores(networks, clues)], axis=2, dtype=np.float16)
         return fusion.Case(scores, clues.context, clues.pairs, clues.links)
 
-    def _lessons(self, field: Field, rng: np.random.Generator) -> dict[str, Lesson]:
-        frame, references = self.framework_, self.framework_.references
-        lengths = np.diff(references.offsets)
-        rows = rng.permutation(np.flatnonzero(lengths))
-        rows = rows[: max(int(LESSON_CELLS / (len(frame.nodes) * lengths[rows].mean())), 20)]
-        gathered = spread(
-            partial(type(self).clues, self), [field.wells[frame.wells[row]] for row in rows], "Correlating"
-        )
-        return {
-            frame.wells[row]: Lesson(clues, clues.column.cell(references.depth[row]), references.absent[row])
-            for row, clues in zip(rows, gathered, strict=True)
-            if clues is not None
-        }
-
-    def _calibrate(self, field: Field, lessons: dict[str, Lesson], rng: np.random.Generator) -> None:
+    def _calibrate(self, field: Field, lessons: Sequence[Lesson], rng: np.random.Generator) -> None:
         """Fit the weights of the evidence, then the width of the ranges, on the picks that a person placed."""
         own = known_tops(field, origins=("person",))
-        cases, answers, cells = [], [], []
-        for name, lesson in lessons.items():
-            placed = np.isfinite(self.framework_.by_node(own.get(name, {}))[0])
+        cases, answers, cells, wells = [], [], [], set()
+        for lesson in lessons:
+            placed = np.isfinite(self.framework_.by_node(own.get(lesson.well, {}))[0])
             if placed.any():
-                cases.append(self._case(name, lesson.clues))
+                cases.append(self._case(lesson.well, lesson.clues))
                 answers.append(fusion.answer_scores(lesson.cell, lesson.absent, len(lesson.clues.column) + 2))
                 answers[-1][np.isfinite(lesson.cell) & ~placed] = 0  # an accepted pick of our own proves nothing
                 cells.append(np.where(placed, lesson.cell, np.nan))
-        if not cases:
-            return
-        if len(cases) >= FEWEST_TO_WEIGH:
+                wells.add(lesson.well)
+        if len(wells) >= FEWEST_TO_WEIGH:
             self.weights_ = fusion.fit_weights(cases, answers, rng)
         levels = []
         for case, picked in zip(cases[:300], cells, strict=False):
@@ -210,4 +194,4 @@ class TopPicker:
             levels += [level_of(row, at) for row, at in zip(chances, picked, strict=True) if 0 <= at < len(row)]
         if levels:
             measured = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2))
-            self.tail_ = (len(cases) * measured + 3 * 0.05) / (len(cases) + 3)
+            self.tail_ = (len(wells) * measured + 3 * 0.025) / (len(wells) + 3)

@@ -57,6 +57,10 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
     locked[~in_order(locked)] = np.nan  # a pick that contradicts the order stands, but cannot constrain the rest
     cell = column.cell(well.tvd(np.nan_to_num(locked))) + 0 * locked
     chance, adrift = mixed_chance(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links)
+    # A top shows only with log on both sides of it, so what piles up against an end lies beyond that end.
+    for beyond, edge in ((0, slice(1, 3)), (-2, slice(-4, -2))):
+        chance[:, beyond] += chance[:, edge].sum(axis=1)
+        chance[:, edge] = 0
     inside = chance[:, 1:-2]
     chosen = choose_cells(inside)
     ceiling = np.fmax.accumulate(np.nan_to_num(locked, nan=-np.inf))

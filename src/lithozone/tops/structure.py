@@ -8,7 +8,8 @@ from .columns import Column
 from .references import References
 
 NEIGHBOURS = 16
-POWER = 1.3  # of the variogram; above 1 it follows dip out to a flank well
+POWER = 1.0  # of the variogram
+DIP = 0.5  # the variance allowed to a local plane, in the same units
 NUGGET = 0.3  # of the variogram at one well spacing: errors of picks, datums and small faults
 
 
@@ -36,12 +37,13 @@ def kriged_level(references: References, place: Array, top: int, family: int) ->
         return np.nan, np.nan
     count, unit = len(wells), references.spacing
     places = references.locate(references.position[wells, top], side=1.0) / unit
+    offsets = places[:, :2] - place[:2] / unit
     levels = np.append(references.position[wells, top, 2], 0.0)
     system = np.ones((count + 1, count + 1))
-    system[:count, :count] = -(np.linalg.norm(places[:, None] - places, axis=2) ** POWER)
+    system[:count, :count] = -(np.linalg.norm(places[:, None] - places, axis=2) ** POWER) + DIP * offsets @ offsets.T
     system[count, count] = 0
     own = np.arange(count)
-    system[own, own] = NUGGET
+    system[own, own] += NUGGET
     inverse = np.linalg.inv(system)
     if count >= 5:
         # A well with a wrong datum stands out when predicted from the rest; give it a nugget to match.
