@@ -15,7 +15,8 @@ def run(bench: Bench) -> None:
     moved = random.random(len(tops)) < 0.03
     shift = moved * random.choice([-1, 1], len(tops)) * random.uniform(5, 20, len(tops))
     spoiled = replace(field, tops=tops.assign(md=tops["md"] + shift))
-    timed = measure(lambda: lz.tops.audit(spoiled, lz.TopPicker().fit(spoiled)))
+    picker = lz.TopPicker().fit(spoiled)
+    timed = measure(lambda: lz.tops.audit(spoiled, picker))
     audit = timed.result
     ranked = audit.assign(place=np.arange(len(audit)) / len(audit))
     places = tops[moved].merge(ranked, on=["well", "top"])["place"]
@@ -25,6 +26,6 @@ def run(bench: Bench) -> None:
         moved=int(moved.sum()),
         moved_and_inside_a_log=len(places),
         in_worst_tenth=(places < 0.1).mean(),
-        seconds=timed.seconds,
+        audit_seconds=timed.seconds,
         peak_mb=timed.peak_mb,
     )

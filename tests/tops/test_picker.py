@@ -125,6 +125,13 @@ def test_one_curve_is_enough(field, picker):
     np.testing.assert_allclose(picks["md"], TRUTH, atol=0.8)
 
 
+def test_a_fluid_contact_does_not_pull_a_top(field, picker):
+    well = field.wells["W-8"]
+    wet = (well.md > TRUTH[3] + 4) & (well.md < TRUTH[4])
+    flooded = {**well.curves, "RDEP": np.where(wet, well.curves["RDEP"] / 15, well.curves["RDEP"])}
+    np.testing.assert_allclose(picks_of(picker, with_well(field, curves=flooded))["md"], TRUTH, atol=0.6)
+
+
 def test_a_deviated_well_is_picked_by_vertical_depth(field, picker):
     well = field.wells["W-8"]
     path = Trajectory.from_angles([0, 1000, 1000.001], [0, 0, 60], [0, 0, 0])

@@ -36,8 +36,8 @@ class Stratigraphy:
 
 def in_order(depths: Array) -> Array:
     """Mark the largest set of picks that deepen in the order listed. NaN is never marked."""
-    picked = np.flatnonzero(np.isfinite(depths))
-    best = list(picked)
+    picked: list[int] = np.flatnonzero(np.isfinite(depths)).tolist()
+    best = picked
     if (np.diff(depths[picked]) < 0).any():
         chains: list[list[int]] = []
         for top in picked:

@@ -103,9 +103,8 @@ def _contour(axes: Axes, places: Array, values: Sequence[float], key: ScalarMapp
     if np.ptp(values) and np.linalg.svd(places - places.mean(axis=0), compute_uv=False)[1] > 1:  # not all in a line
         east, north = places.T
         filled = axes.tricontourf(east, north, values, 9, norm=key.norm, cmap=key.cmap, alpha=0.4, zorder=0.8)
-        axes.tricontour(
-            east, north, values, levels=filled.levels, colors=MUTED, linewidths=0.35, linestyles="-", zorder=0.9
-        )
+        levels = np.asarray(filled.levels)
+        axes.tricontour(east, north, values, levels, colors=MUTED, linewidths=0.35, linestyles="-", zorder=0.9)
         axes.use_sticky_edges = False
 
 

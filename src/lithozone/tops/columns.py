@@ -137,7 +137,7 @@ def _washed_out(well: Well) -> Array:
     caliper = well.curves.get("CALI")
     if caliper is None or np.isnan(caliper).all():
         return np.zeros(len(well.md), dtype=bool)
-    # Bits only get smaller downward, so the gauge at a depth is at most the tightest hole above it.
+    # Bit size is seldom logged, so the usual hole over each 50 m stands for the gauge.
     blocks = [block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / 50)))]
     tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
     around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes

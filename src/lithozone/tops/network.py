@@ -23,7 +23,7 @@ def network_inputs(clues: Clues) -> Array:
         clues.scores[:, 1:-2, clue.SCORES.index(name)].astype(np.float32)
         for name in ("side", "broad_votes", "any_well")
     )
-    correlated = clues.support.any(axis=1)[:, None]
+    correlated = clues.support.any(axis=1, keepdims=True)
     hints = [side, 2 * np.exp(broad) * correlated, 2 * np.exp(sharp / 2) * correlated]
     parts = [np.nan_to_num(views), np.isfinite(clues.column.logs), np.ones_like(views[:1]), clues.place.T, *hints]
     return np.ascontiguousarray(np.concatenate(parts, dtype=np.float32).T)

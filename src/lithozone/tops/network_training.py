@@ -1,7 +1,8 @@
 """Training the networks on pieces of the interpreted wells, stretched, blended and jittered."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from lithozone.runtime.monitor import track
 from .lessons import Lesson
 from .network import HINTS, network_inputs
 from .similarity import VIEWS
+
+if TYPE_CHECKING:
+    from lithozone.learning.training import Trainer
 
 LEVELS, CROP, BATCH = 5, 256, 8
 
@@ -26,7 +30,7 @@ def train_networks(
     lessons: Sequence[Lesson], groups: Sequence[Sequence[int]], steps: int, rng: np.random.Generator
 ) -> list[dict[str, Array]]:
     """Train one network on each group of lessons."""
-    from lithozone.learning.training import Trainer, one_cycle
+    from lithozone.learning.training import one_cycle
 
     tops = len(lessons[0].cell)
     examples = [
@@ -34,7 +38,7 @@ def train_networks(
         for lesson, zones in zip(lessons, _zone_labels(lessons), strict=True)
     ]
     width = 32 if len(lessons) < 300 else 48  # few wells cannot fill a wider network
-    trainer, networks = Trainer(_loss, weight_decay=0.05), []
+    trainer, networks = _trainer(), []
     for number, group in enumerate(groups, 1):
         weights = unet.initial_weights(examples[0].inputs.shape[1], 2 * tops + 1, width, LEVELS, rng)
         weights["head_bias"][:tops] = -4.0
@@ -43,6 +47,14 @@ def train_networks(
         state, _ = trainer.advance(trainer.start(weights), shown, one_cycle(6e-3, steps))
         networks.append(trainer.weights(state))
     return networks
+
+
+@cache
+def _trainer() -> "Trainer":
+    """Return the one trainer, so that the folds of a validation share its compiled step."""
+    from lithozone.learning.training import Trainer
+
+    return Trainer(_loss, weight_decay=0.05)
 
 
 def _zone_labels(lessons: Sequence[Lesson]) -> Iterator[Array]:

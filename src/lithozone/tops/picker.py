@@ -104,7 +104,7 @@ class TopPicker:
             return Evidence(well)
         states, links = fusion.hypotheses(self.weights_, self._case(well.name, clues))
         names, md = self.framework_.wells, self.framework_.references.md
-        support = {}
+        support: dict[str, list[tuple[str, float, float]]] = {}
         for number, (node, weights) in enumerate(zip(self.framework_.nodes, clues.support, strict=True)):
             best = [(clues.neighbours[i], float(weights[i])) for i in np.argsort(-weights)[:6] if weights[i] > 0]
             support |= {top: [(names[row], float(md[row, number]), weight) for row, weight in best] for top in node}

@@ -17,7 +17,7 @@ def pair_costs(reference: Array, well: Array, similarity: Similarity) -> Array:
     It is scaled to a spread near one, whichever channels the two share, and is zero where they share none.
     """
     used = np.flatnonzero((similarity.weight > 0) & np.isfinite(reference).any(axis=1) & np.isfinite(well).any(axis=1))
-    weight = 1.7 * similarity.weight[used] / max(np.linalg.norm(similarity.weight[used]), 1e-6)
+    weight = 1.7 * similarity.weight[used] / max(float(np.linalg.norm(similarity.weight[used])), 1e-6)
     return _pair_costs(
         np.nan_to_num(reference[used]),
         np.isfinite(reference[used]),
@@ -52,7 +52,7 @@ def _pair_costs(reference: Array, known: Array, well: Array, weight: Array, even
 
 
 @njit(cache=True, nogil=True)
-def _sweeps(costs: Array, rows: Array, memories: Array, bend: float, leap: float) -> Array:
+def _sweeps(costs: Array, rows: Array, memories: Array, bend: np.float32, leap: np.float32) -> Array:
     length, cells = costs.shape
     ties = np.zeros((len(rows), len(memories), 2, cells + 2), dtype=np.float32)
     for memory in range(len(memories)):
@@ -85,7 +85,7 @@ def _sweeps(costs: Array, rows: Array, memories: Array, bend: float, leap: float
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _advance(now: Array, cost: Array, last: Array, sense: int, keep: float, bend: float) -> None:
+def _advance(now: Array, cost: Array, last: Array, sense: int, keep: np.float32, bend: np.float32) -> None:
     """Extend every path by one reference row, moving on by none, one, two or three cells."""
     stay, one, two, three = last[_PAD:], last[_PAD - sense :], last[_PAD - 2 * sense :], last[_PAD - 3 * sense :]
     for cell in range(len(now)):
@@ -94,7 +94,7 @@ def _advance(now: Array, cost: Array, last: Array, sense: int, keep: float, bend
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _leap(now: Array, waiting: Array, sense: int, leap: float) -> None:
+def _leap(now: Array, waiting: Array, sense: int, leap: np.float32) -> None:
     """Let paths skip rows of the reference, by waiting at a cell, or skip cells of the well."""
     for cell in range(len(now)):
         waiting[cell] = min(waiting[cell], now[cell] + leap)

@@ -29,12 +29,12 @@ def zone_thicknesses(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
 def zone_logs(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
     """Return ``well``, ``md``, ``unit`` and ``zone`` at every log sample; no zone above a well's first top."""
     zoned = [(well, tops) for well, tops in _tops_by_well(field, picks) if well.has_log]
-    zones = np.concatenate([zones_at(tops, well.md) for well, tops in zoned] or [[]])
+    zones = np.concatenate([zones_at(tops, well.md) for well, tops in zoned] or [np.empty(0)])
     names = dict.fromkeys([*field.stratigraphy.order, *(top for _, tops in zoned for top in tops["top"])])
     return pd.DataFrame(
         {
             "well": np.repeat([well.name for well, _ in zoned], [len(well.md) for well, _ in zoned]),
-            "md": (np.concatenate([well.md for well, _ in zoned] or [[]]) / METRES[field.tops_unit]).round(4),
+            "md": (np.concatenate([well.md for well, _ in zoned] or [np.empty(0)]) / METRES[field.tops_unit]).round(4),
             "unit": field.tops_unit,
             "zone": pd.Categorical(zones, categories=list(names)),
         }
