@@ -1,6 +1,7 @@
 """The contract that every classifier keeps, and what the default adds to it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -232,3 +233,9 @@ def test_no_facies_vanishes_silently(method):
 def test_labels_that_cannot_be_learned_from_are_refused(beds, message):
     with pytest.raises(lz.InputError, match=message):
         lz.FaciesClassifier().fit(replace(FIELD, facies=beds))
+
+
+def test_a_model_file_of_format_1_still_gives_its_probabilities():
+    stored = lz.facies.load_model(Path(__file__).with_name("format-1.lzm"))
+    expected = pd.read_csv(Path(__file__).with_name("format-1-chances.csv"))
+    assert np.allclose(stored.predict(FIELD, ["W-5"])[CHANCES][::10], expected[CHANCES], atol=0.01)
