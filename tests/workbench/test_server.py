@@ -1,5 +1,6 @@
 """The workbench's calls, without a browser."""
 
+import logging
 import socket
 import threading
 from dataclasses import replace
@@ -143,6 +144,14 @@ def test_a_new_job_cancels_the_running_one():
     background.start(lambda: log.append("second"))
     background.wait()
     assert (log, background.progress, background.problem) == (["second"], None, "")
+
+
+def test_serving_leaves_the_callers_logging_alone(folder, model, command, tmp_path):
+    handler = logging.FileHandler(tmp_path / "own.log")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        command("serve", folder, "--model", model, "--no-browser", "--port", taken.getsockname()[1])
+    assert handler.stream is not None
+    handler.close()
 
 
 def test_serving_refuses_a_taken_port_and_a_field_with_its_edits_applied(folder, model, client, command):

@@ -49,8 +49,9 @@ def serve(
         raise lz.InputError("the workbench re-solves picks, which only the default method can; use a model of that")
     review = Review(field, picker)
     app = make_app(review)
+    # Uvicorn's own logging set-up would close every handler that the calling program has.
     server = uvicorn.Server(
-        uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2)
+        uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2)
     )
     with _listen(port) as listener:
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
