@@ -115,3 +115,11 @@ def test_a_typical_section_joins_blind_wells_to_interpreted_ones_and_needs_no_po
     unplaced = replace(field, wells={name: replace(well, easting=None) for name, well in field.wells.items()})
     assert len(plots.typical_section(unplaced)) == 4
     assert plots.draw_well_map(unplaced) is None
+
+
+def test_picks_that_only_serve_as_zones_are_not_drawn_as_accepted():
+    field = layer_cake()
+    picks = pd.DataFrame({"well": ["W-6"], "top": "Cap", "md": 1040.0, "unit": "m", "status": "picked"})
+    panel = lz.plots.build_panel(field.with_picks(picks), ["W-6"])
+    assert [mark.kind for mark in panel.columns[0].marks] == ["picked"]
+    assert lz.plots.draw_panel(panel).axes

@@ -15,7 +15,8 @@ from .units import METRES, DepthUnit
 from .well import Well
 
 #: Columns of ``Field.tops``, with the value of each where a table does not give it.
-#: ``status`` is given or absent (``md`` is then NaN). ``type`` is horizon, contact, fault or other.
+#: ``status`` is given, absent (``md`` is then NaN) or, after ``with_picks``, picked.
+#: ``type`` is horizon, contact, fault or other.
 #: ``origin`` is person, accepted (our pick, approved in review) or predicted (our export, read back).
 TOPS_COLUMNS: dict[str, Any] = {
     "well": "",
@@ -115,7 +116,7 @@ class Field:
         """Return the field with a picker's results added to its tops, so that they can serve as zones."""
         new = picks[picks["status"] == "picked"]
         metres = new["md"] * new["unit"].map(METRES).astype(float)
-        added = tops_table(new.assign(md=metres, status="given", origin="accepted"))
+        added = tops_table(new.assign(md=metres, origin="accepted"))
         return replace(self, tops=pd.concat([self.tops[self.tops["origin"] != "predicted"], added], ignore_index=True))
 
     def to_frame(self) -> pd.DataFrame:

@@ -119,10 +119,13 @@ def well_column(
 ) -> Column:
     """Return one well of a panel: the tracks, with its own and its picked tops, and zones in this ``order``."""
     own = field.tops[(field.tops["well"] == well.name) & (field.tops["origin"] != "predicted")].dropna(subset="md")
-    marks = [
-        Mark(row.top, row.md, "other" if row.type != "horizon" else "given" if row.origin == "person" else "accepted")
-        for row in own.sort_values("md").itertuples()
-    ]
+    own = own.sort_values("md")
+    kinds = np.select(
+        [own["type"] != "horizon", own["origin"] == "person", own["status"] == "picked"],
+        ["other", "given", "picked"],
+        "accepted",
+    )
+    marks = [Mark(top, md, kind) for top, md, kind in zip(own["top"], own["md"], kinds.tolist(), strict=True)]
     if picks is not None:
         for row in picks[(picks["well"] == well.name) & (picks["status"] == "picked")].itertuples():
             md, low, high = (depth * METRES[row.unit] for depth in (row.md, row.md_low, row.md_high))
