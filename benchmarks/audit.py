@@ -19,12 +19,12 @@ def run(bench: Bench) -> None:
     timed = measure(lambda: lz.tops.audit(spoiled, picker))
     audit = timed.result
     ranked = audit.assign(place=np.arange(len(audit)) / len(audit))
-    places = tops[moved].merge(ranked, on=["well", "top"])["place"]
+    places = tops[moved].merge(ranked, "left", on=["well", "top"])["place"]
     bench.record(
         "3% of picks moved by 5 to 20 m",
         audited=len(audit),
         moved=int(moved.sum()),
-        moved_and_inside_a_log=len(places),
+        moved_in_a_logged_well=int(places.count()),
         in_worst_tenth=(places < 0.1).mean(),
         audit_seconds=timed.seconds,
         peak_mb=timed.peak_mb,

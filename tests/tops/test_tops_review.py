@@ -56,12 +56,13 @@ def test_one_well_cannot_be_validated(field):
         lz.tops.validate(field.without_answers(NAMES[1:]), QUICK)
 
 
-def test_the_audit_puts_a_misplaced_pick_first_and_in_the_queue(field):
-    wrong = moved(field, "W-4", 7.0, "Upper Sand")
+@pytest.mark.parametrize(("top", "metres"), [("Upper Sand", 7.0), ("Cap", -45.0)])  # the second is above the log
+def test_the_audit_puts_a_misplaced_pick_first_and_in_the_queue(field, top, metres):
+    wrong = moved(field, "W-4", metres, top)
     picker = replace(QUICK).fit(wrong)
     audit = lz.tops.audit(wrong, picker)
-    assert audit.loc[audit["suspicion"] > 0.5, ["well", "top"]].to_numpy().tolist() == [["W-4", "Upper Sand"]]
-    assert audit["difference"][0] == pytest.approx(7, abs=0.6)
+    assert audit.loc[audit["suspicion"] > 0.5, ["well", "top"]].to_numpy().tolist() == [["W-4", top]]
+    assert audit["difference"][0] == pytest.approx(metres, abs=0.6)
     queue = lz.tops.review_queue(picker.predict(wrong), audit)
     assert queue["well"].tolist() == ["W-4", *["W-8"] * 5]
     assert queue["doubt"].between(0, 1).all()

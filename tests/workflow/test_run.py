@@ -104,3 +104,11 @@ def test_an_interrupted_run_stops_its_validation(monkeypatch):
         started.wait()
         raise KeyboardInterrupt
     assert ended
+
+
+def test_a_run_with_the_window_network_feeds_it_facies_and_validates_it(tmp_path):
+    settings = {"epochs": 2, "facies.members": 2}
+    results = lz.run(layer_cake(samples=280), tmp_path, "window-cnn", settings, folds=2)
+    assert results.validation.method == "window-cnn"
+    assert set(results.picks.loc[results.picks["status"] == "picked", "well"]) == {"W-5", "W-6"}
+    assert set(results.skipped) == {"Cubes"}

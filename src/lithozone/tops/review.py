@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lithozone.model import METRES, Field, InputError, Well
+from lithozone.model import METRES, Array, Field, InputError, Well
 from lithozone.runtime.parallel import spread
 
 from .picker import TopPicker
@@ -13,10 +13,11 @@ from .picks import known_tops
 
 AUDIT_COLUMNS = ["well", "top", "md", "md_model", "md_low", "md_high", "unit", "difference", "suspicion"]
 SUSPECT = 0.5
+MISPLACED = 1 / 30 / 60  # one pick in thirty, spread over the sixty cells around its top
 
 
 def audit(field: Field, picker: TopPicker) -> pd.DataFrame:
-    """Score each pick that a person placed inside a log against a blind pick of that well, worst first.
+    """Score each pick that a person placed in a logged well against a blind pick of that well, worst first.
 
     ``suspicion`` is the chance that the pick is misplaced, if one in thirty is and a misplaced pick may lie
     anywhere nearby. The blind pick uses neither the well's tops nor a network that was trained on them.
@@ -38,16 +39,22 @@ def _audit_well(picker: TopPicker, item: tuple[Well, dict[str, float | None]]) -
     rows = []
     for pick in solution.picks:
         md = known.get(pick.top)
-        if md is None or not len(solution.md) or not solution.md[0] <= md <= solution.md[-1]:
+        if md is None or not len(solution.md):
             continue
-        posterior = solution.posterior[pick.top]
-        cells = np.arange(len(posterior)) - np.interp(md, solution.md, np.arange(len(posterior)))
-        chance = float(posterior @ np.exp(-0.5 * (cells / 1.5) ** 2) / (posterior.sum() + 1e-3)) / 3.76  # per cell
-        misplaced = 1 / 30 / 60
+        chance = _chance_at(md, solution.md, solution.posterior[pick.top])
         ours = {"md_model": pick.md, "md_low": pick.md_low, "md_high": pick.md_high, "difference": md - pick.md}
-        suspicion = misplaced / (misplaced + chance)
+        suspicion = MISPLACED / (MISPLACED + chance)
         rows.append({"well": well.name, "top": pick.top, "md": md, **ours, "suspicion": suspicion, "chance": chance})
     return rows
+
+
+def _chance_at(md: float, cells: Array, posterior: Array) -> float:
+    """Return the chance per cell that an interpreter puts a top at ``md``, given its posterior over the log."""
+    apart = (cells - md) / np.gradient(cells)
+    near = float(posterior @ np.exp(-0.5 * (apart / 1.5) ** 2)) / (1.5 * np.sqrt(2 * np.pi))
+    if cells[0] <= md <= cells[-1]:
+        return float(near / (posterior.sum() + 1e-3))
+    return float(near + max(1 - posterior.sum(), 0) / 30)  # beyond the log, the chance of not being in it counts
 
 
 def review_queue(picks: pd.DataFrame, audit: pd.DataFrame | None = None) -> pd.DataFrame:
