@@ -31,7 +31,7 @@ def install(extra: str) -> None:
     print(f"Installing into {HOME}; this takes a few minutes the first time.", flush=True)
     venv.create(HOME, with_pip=True)
     project = f".[{extra}]" if extra else "."
-    call("python", "-m", "pip", "install", "-qq", "--no-compile", "-c", "constraints.txt", "-e", project)
+    call("python", "-m", "pip", "install", "-qq", "-c", "constraints.txt", "-e", project)
     done.touch()
 
 
