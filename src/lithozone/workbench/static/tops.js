@@ -84,8 +84,10 @@ export function drawNames(context, places) {
     const fresh = column.marks.filter(({ top }) => !named.has(top) && named.add(top));
     const names = fresh.map((mark) => ({ mark, y: depthY(column, mark.md) })).filter(({ y }) => y > HEAD + 6 && y < camera.height);
     names.sort((one, other) => one.y - other.y || rank.indexOf(one.mark.top) - rank.indexOf(other.mark.top));
+    const selected = column.marks.find(({ top }) => isSelected(column.well, top));
+    const clearOfTag = ({ y }) => !selected || Math.abs(y + 8 - depthY(column, shownDepth(column, selected))) > 16;
     if (atEdge) drawAtEdge(context, names);
-    else drawOnLines(context, names.filter(({ mark }) => !isSelected(column.well, mark.top)), right);
+    else drawOnLines(context, names.filter(clearOfTag), right);
   }
 }
 
