@@ -1,7 +1,9 @@
 """The training loop that every network shares."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,8 +15,11 @@ import jax
 import optax
 
 from lithozone.model import Array
+from lithozone.runtime.monitor import track
 
 Weights = dict[str, Array]
+ROUND = 25  # steps between reports of progress
+ORTHOGONAL_RATE = 7.0  # Muon's learning rate, against Adam's
 
 
 class Trainer:
@@ -22,10 +27,22 @@ class Trainer:
 
     ``loss(weights, batch)`` returns the loss and a dict of weights to overwrite outright, such as
     batch normalisation's running statistics. Keep batches to a few shapes: each is compiled.
+    The matrices whose names are ``orthogonal`` are moved by Muon, which gets as far in about half the steps.
     """
 
-    def __init__(self, loss: Callable[[Any, Any], tuple[Any, dict[str, Any]]], weight_decay: float = 0.0) -> None:
+    def __init__(
+        self,
+        loss: Callable[[Any, Any], tuple[Any, dict[str, Any]]],
+        weight_decay: float = 0.0,
+        orthogonal: Callable[[str], bool] | None = None,
+    ) -> None:
         self._optimiser = optax.adamw(1.0, weight_decay=weight_decay)
+        if orthogonal:
+            muon = optax.contrib.muon(ORTHOGONAL_RATE, ns_steps=4, beta=0.9, weight_decay=2 * weight_decay)
+            self._optimiser = optax.multi_transform(
+                {True: muon, False: self._optimiser}, lambda weights: {name: orthogonal(name) for name in weights}
+            )
+        self._first_moments = jax.jit(self._optimiser.init)
 
         def step(state: Any, batch: Any, rate: float) -> tuple[Any, Any]:
             weights, moments = state
@@ -38,7 +55,7 @@ class Trainer:
 
     def start(self, weights: Weights) -> Any:
         """Return the state that ``advance`` carries forward."""
-        return weights, jax.jit(self._optimiser.init)(weights)
+        return weights, self._first_moments(weights)
 
     def advance(self, state: Any, batches: Iterable[Any], rates: Iterable[float]) -> tuple[Any, float]:
         """Take one step per batch, each at its learning rate. Return the new state and the mean loss."""
@@ -49,6 +66,21 @@ class Trainer:
             if len(losses) > 1:  # prepare one batch ahead, but let progress reports keep pace with the work
                 losses[-2].block_until_ready()
         return state, float(np.mean(losses))
+
+    def train_together(
+        self, starts: Sequence[Weights], feeds: Sequence[Iterator[Any]], rates: Array, task: str
+    ) -> list[Weights]:
+        """Train a network on each feed of batches, all at once, since one small network cannot keep two cores busy."""
+
+        def advanced(state: Any, feed: Iterator[Any], rates: Array) -> Any:
+            return self.advance(state, islice(feed, len(rates)), rates)[0]
+
+        # The first step is taken in turn, so that it is compiled only once.
+        states = [advanced(self.start(weights), feed, rates[:1]) for weights, feed in zip(starts, feeds, strict=True)]
+        with ThreadPoolExecutor(len(states)) as pool:
+            for first in track(range(1, len(rates), ROUND), task):
+                states = list(pool.map(advanced, states, feeds, [rates[first : first + ROUND]] * len(states)))
+        return [self.weights(state) for state in states]
 
     @staticmethod
     def weights(state: Any) -> Weights:

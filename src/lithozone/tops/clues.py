@@ -6,7 +6,7 @@ import numpy as np
 
 from lithozone.model import Array
 
-from . import correlation
+from . import bed_edges, correlation
 from .columns import Column
 from .framework import Framework
 from .similarity import Similarity, channels
@@ -18,7 +18,8 @@ STRUCTURE = ("structure", "broad_structure", "side")
 SCORES = (
     *STRUCTURE,
     *correlation.SCORES,
-    *("outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked"),
+    *bed_edges.SCORES,
+    *("log_end", "outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked"),
 )
 CONTEXT = 7
 
@@ -41,6 +42,8 @@ class Clues:
         Each cell's position, standardised.
     neighbours, support
         The references used, and the weight of each in each top's correlation.
+    detail
+        ``(tops, slices)``: how well the neighbours' bed edges match, finer than a cell.
     """
 
     column: Column
@@ -51,6 +54,7 @@ class Clues:
     place: Array
     neighbours: Array
     support: Array
+    detail: Array
 
 
 def gather_clues(framework: Framework, similarity: Similarity, column: Column, family: int) -> Clues:
@@ -71,6 +75,11 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     scores = np.zeros((len(expected), len(column) + 3, len(SCORES)), dtype=np.float16)
     scores[:, :-1, :3] = _structure_scores(column, expected, spread)
     scores[:, :-1, 3 : 3 + len(correlation.SCORES)] = tied.scores
+    edges, detail = bed_edges.match_edges(column, references.edges[neighbours], tied.support)
+    scores[:, 1:-2, SCORES.index("edges")] = edges
+    scores[:, 1:-2, SCORES.index("fine_edges")] = detail.reshape(*edges.shape, -1).mean(axis=2)
+    # A top shows only with log on both sides of it, and the evidence for one beyond an end piles up against that end.
+    scores[:, [1, 2, -4, -3], SCORES.index("log_end")] = 1, 0.5, 0.5, 1
     for state in (0, -2):
         scores[:, state, SCORES.index("outside")] = 1
         scores[:, state, SCORES.index("outside_unpicked")] = np.maximum(unpicked, -1)  # this log may be shorter
@@ -80,7 +89,7 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     context = [absent / 3, unpicked / 3, looseness, np.full(len(absent), nearest), tied.support.any(axis=1)]
     context_table = np.column_stack([*context, tied.quality * [3, 1]]).astype(np.float32)
     place = references.standardised(column.position)
-    return Clues(column, scores, context_table, pairs, links, place, neighbours, tied.support)
+    return Clues(column, scores, context_table, pairs, links, place, neighbours, tied.support, detail.astype(np.float16))
 
 
 def _searched_stretch(

@@ -10,6 +10,7 @@ from lithozone.model.curves import CATALOGUE, usual_curve
 
 DEFAULT_CURVES = ("GR", "RDEP", "NPHI", "RHOB", "DT", "PE")
 STEEPEST = 80.0  # degrees from vertical; past it, measured depth no longer crosses the beds in order
+SLICES = 4  # to a cell, for placing a top within it
 FLAT_RUN = 5.0  # metres of one repeated value mean a stuck or padded tool
 WASHOUT = 4.0  # inches over gauge at which pad tools read mud
 
@@ -24,6 +25,8 @@ class Column:
         Vertical and measured depth of each cell's centre, in metres.
     logs
         ``(curves, cells)``, NaN in gaps.
+    detail
+        The same over each cell's slices, ``(curves, cells, SLICES)``.
     position
         Easting, northing and TVDSS of each cell, NaN where unknown.
     turned_at
@@ -33,6 +36,7 @@ class Column:
     depth: Array
     md: Array
     logs: Array
+    detail: Array
     position: Array
     step: float
     turned_at: float | None = None
@@ -44,7 +48,7 @@ class Column:
         """Return the cells from ``first`` up to but not including ``last``, as far as they exist."""
         cells = slice(max(first, 0), max(last, 0))
         parts = {name: getattr(self, name)[cells] for name in ("depth", "md", "position")}
-        return replace(self, logs=self.logs[:, cells], **parts)
+        return replace(self, logs=self.logs[:, cells], detail=self.detail[:, cells], **parts)
 
     def cell(self, depth: Array) -> Array:
         """Return vertical depths as fractional cell numbers."""
@@ -92,13 +96,14 @@ def to_column(well: Well, curves: Sequence[str], step: float) -> Column | None:
         return None
     md, vertical = well.md[:count], well.tvd(well.md[:count])
     depth = np.arange(np.ceil(vertical[0] / step - 1e-6), np.floor(vertical[-1] / step + 1e-6) + 1) * step
-    logs = _cell_means(vertical, conditioned(well, curves)[:, :count], depth, step)
+    logs, detail = _cell_means(vertical, conditioned(well, curves)[:, :count], depth, step)
     logged = np.flatnonzero(np.isfinite(logs).any(axis=0))
     if logged.size < 4:
         return None
     cell_md = np.interp(depth, vertical, md)
     turned_at = float(md[-1]) if count < len(well.md) else None
-    return Column(depth, cell_md, logs, well.position(cell_md), step, turned_at).cut(logged[0], logged[-1] + 1)
+    column = Column(depth, cell_md, logs, detail, well.position(cell_md), step, turned_at)
+    return column.cut(logged[0], logged[-1] + 1)
 
 
 def conditioned(well: Well, curves: Sequence[str]) -> Array:
@@ -144,17 +149,20 @@ def _washed_out(well: Well) -> Array:
     return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)
 
 
-def _cell_means(sampled: Array, logs: Array, centres: Array, step: float) -> Array:
-    """Average samples over cells, each sample standing for its own thickness so that gaps stay gaps."""
+def _cell_means(sampled: Array, logs: Array, centres: Array, step: float) -> tuple[Array, Array]:
+    """Average samples over cells and their slices, each standing for its own thickness so that gaps stay gaps."""
     spacing = np.diff(sampled)
     edges = np.concatenate([[sampled[0] - spacing[0] / 2], sampled[1:] - spacing / 2, [sampled[-1] + spacing[-1] / 2]])
     thickness = np.diff(edges)
     counted = np.isfinite(logs) * np.where(thickness > 10 * np.median(spacing), 0, thickness)
-    bounds = np.append(centres - step / 2, centres[-1:] + step / 2)
+    bounds = centres[:1].sum() + step * (np.arange(len(centres) * SLICES + 1) / SLICES - 0.5)
 
-    def per_cell(amounts: Array) -> Array:
-        return np.array([np.diff(np.interp(bounds, edges, np.append(0, np.cumsum(row)))) for row in amounts])
+    def per_slice(amounts: Array) -> Array:
+        sums = [np.diff(np.interp(bounds, edges, np.append(0, np.cumsum(row)))) for row in amounts]
+        return np.reshape(sums, (len(logs), len(centres), SLICES))
 
-    weight = per_cell(counted)
-    means = per_cell(np.nan_to_num(logs) * counted) / np.maximum(weight, 1e-9)
-    return np.where(weight > 0.3 * step, means, np.nan).astype(np.float32)
+    def mean(total: Array, weight: Array, size: float) -> Array:
+        return np.where(weight > 0.3 * size, total / np.maximum(weight, 1e-9), np.nan).astype(np.float32)
+
+    total, weight = per_slice(np.nan_to_num(logs) * counted), per_slice(counted)
+    return mean(total.sum(axis=2), weight.sum(axis=2), step), mean(total, weight, step / SLICES)

@@ -33,10 +33,10 @@ def choose_cells(chance: Array) -> Array:
     return chosen
 
 
-def centroid(chance: Array, cell: int) -> float:
-    """Return the fractional cell at the centre of the posterior right around a chosen one."""
-    cells = np.arange(max(cell - 1, 0), min(cell + 2, len(chance)))
-    return float(np.average(cells, weights=chance[cells] + 1e-12))
+def median_near(chance: Array, centre: float, reach: int) -> float:
+    """Return the fractional index of the median of one top's posterior, within ``reach`` of ``centre``."""
+    first = max(int(np.ceil(centre - reach)), 0)
+    return first + float(quantiles(chance[first : int(centre + reach) + 1], np.array(0.5)))
 
 
 def quantiles(chance: Array, levels: Array) -> Array:

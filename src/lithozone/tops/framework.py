@@ -11,6 +11,7 @@ from lithozone.model import Array, Field, InputError, Well
 from lithozone.model.stratigraphy import in_order
 from lithozone.runtime.parallel import spread
 
+from .bed_edges import SCORES, TAPER, edges_at, of_unit_size
 from .columns import Column, choose_curves, to_column
 from .picks import Known, known_tops
 from .references import NOBODY, References, pack_logs, usual_span
@@ -52,7 +53,8 @@ class Framework:
             return None
         logs = np.clip((column.logs - self.centre[:, None]) / self.scale[:, None], -6, 6).astype(np.float32)
         level = column.position[:, 2] if self.has_datums else column.depth
-        return replace(column, logs=logs, position=np.column_stack([column.position[:, :2], level]))
+        detail = column.detail / self.scale[:, None, None].astype(np.float32)
+        return replace(column, logs=logs, detail=detail, position=np.column_stack([column.position[:, :2], level]))
 
     @cached_property
     def round_picks(self) -> bool:
@@ -96,7 +98,7 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     step = step or _cell_size(depth, float(np.median([well.step for well in logged])))
     margin = max(usual_span(depth) / 2, 64 * step)
     cut = partial(_around_picks, chosen, step, margin)
-    logs, cell = zip(*spread(cut, zip(wells, depth, strict=True), "Gridding logs"), strict=True)
+    logs, cell, edges = zip(*spread(cut, zip(wells, depth, strict=True), "Gridding logs"), strict=True)
     if not any(log.size for log in logs):
         raise InputError("no interpreted well has a log near its tops; check that tops and logs share a depth unit")
     centre, scale = _standardisation(logs)
@@ -104,7 +106,8 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     family = families(field.wells.values())
     numbers = np.array([family[well.name] for well in wells])
     absent = marked | (bracketed & ~picked)
-    references = References(numbers, depth, md, position, absent, *packed, np.array(cell))
+    shapes = np.array([of_unit_size(well / scale[:, None]) for well in edges])
+    references = References(numbers, depth, md, position, absent, *packed, np.array(cell), shapes)
     return Framework(nodes, chosen, centre, scale, step, has_datums, tuple(well.name for well in wells), references)
 
 
@@ -145,14 +148,15 @@ def _cell_size(depth: Array, sampling: float) -> float:
     return float(2 ** np.round(np.log2(max(min(span / 400, thin / 8), span / 2000, 1.4 * sampling))))
 
 
-def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> tuple[Array, Array]:
-    """Return a well's part of ``References.logs`` and ``References.cell``."""
+def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> tuple[Array, ...]:
+    """Return a well's part of ``References.logs``, ``cell`` and ``edges``, before the curves are standardised."""
     well, depth = item
     if (column := to_column(well, curves, step)) is not None:
         first, last = column.cell(np.array([np.nanmin(depth), np.nanmax(depth)]))
         if len(stretch := column.cut(int(first - margin / step), int(last + margin / step) + 1)) >= 4:
-            return stretch.logs.copy(), stretch.cell(depth)
-    return np.empty((len(curves), 0), dtype=np.float32), np.full(len(depth), np.nan)
+            return stretch.logs.copy(), stretch.cell(depth), edges_at(stretch, stretch.cell(depth))
+    flat = np.zeros((len(depth), len(SCORES), len(curves), len(TAPER)), dtype=np.float32)
+    return np.empty((len(curves), 0), dtype=np.float32), np.full(len(depth), np.nan), flat
 
 
 def _standardisation(logs: Sequence[Array]) -> tuple[Array, Array]:

@@ -16,13 +16,15 @@ SCORES = (*clues.SCORES, *network.SCORES)
 DEFAULTS = {
     **{"structure": 0.18, "broad_structure": 0.1},
     **{"votes": 0.15, "broad_votes": -0.05, "all_wells": 0.36, "any_well": 0.12, "bed_match": 0.3, "zone_match": 0.08},
-    **{"network": 0.45, "broad_network": 0.08, "zone_order": 0.1},
+    **{"network": 0.45, "broad_network": 0.08, "zone_order": 0.3},
     **{"near_thickness": 0.1, "regional_thickness": 0.5},
-    **{"outside": -1.6, "outside_unpicked": 1.0, "absent": -0.5, "absent_nearby": 0.9, "absent_unpicked": 0.3},
+    **{"edges": 0.5, "fine_edges": 0.3, "log_end": -2.0, "outside": -1.6, "outside_unpicked": 1.0},
+    **{"absent": -0.5, "absent_nearby": 0.9, "absent_unpicked": 0.3},
 }
 OVERLOOKED = -4.0  # the log-chance that an interpreter leaves out a top that is in the log
-ADRIFT = 2.0  # the log-odds against a well being off structure, before its logs are seen
+ADRIFT = 4.0  # the log-odds against a well being off structure, before its logs are seen
 HIDDEN, BATCH = 24, 4
+P = {}
 
 Weights = Mapping[str, Array]
 

@@ -13,18 +13,20 @@ from .clues import Clues
 from .similarity import channels
 
 SCORES = ("network", "broad_network", "zone_order")
-HINTS = 3  # inputs for each top: one from structure, then two from correlation
+HINTS = 2  # inputs for each top, from correlation
 
 
 def network_inputs(clues: Clues) -> Array:
-    """Return ``(cells, inputs)``: each curve's views and mask, a mask of the log, the place, and each top's hints."""
+    """Return ``(cells, inputs)``: each curve's views and mask, a mask of the log, the place, and each top's hints.
+
+    Structure is no hint: a network that leant on it would carry a wrong datum into the evidence of the logs.
+    """
     views = channels(clues.column.logs)
-    side, broad, sharp = (
-        clues.scores[:, 1:-2, clue.SCORES.index(name)].astype(np.float32)
-        for name in ("side", "broad_votes", "any_well")
+    broad, sharp = (
+        clues.scores[:, 1:-2, clue.SCORES.index(name)].astype(np.float32) for name in ("broad_votes", "any_well")
     )
     correlated = clues.support.any(axis=1, keepdims=True)
-    hints = [side, 2 * np.exp(broad) * correlated, 2 * np.exp(sharp / 2) * correlated]
+    hints = [2 * np.exp(broad) * correlated, 2 * np.exp(sharp / 2) * correlated]
     parts = [np.nan_to_num(views), np.isfinite(clues.column.logs), np.ones_like(views[:1]), clues.place.T, *hints]
     return np.ascontiguousarray(np.concatenate(parts, dtype=np.float32).T)
 

@@ -16,6 +16,7 @@ from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
 from . import fusion
+from .bed_edges import SHARPNESS, fit_sharpness, sharpened, slice_of
 from .clues import Clues, gather_clues
 from .decision import level_of
 from .framework import Framework, build_framework
@@ -76,9 +77,10 @@ class TopPicker:
             self.unseen_by_ = {name: number for number, fold in enumerate(folds) for name in fold}
             fold_of = np.array([self.unseen_by_[lesson.well] for lesson in lessons])
             groups = [np.flatnonzero(fold_of != fold).tolist() for fold in range(len(folds))]
-            steps = self.steps or int(np.clip(130 * len(self.unseen_by_) ** 0.5, 450, 6000))
+            steps = self.steps or int(np.clip(100 * len(self.unseen_by_) ** 0.5, 300, 4000))
             self.networks_ = train_networks(lessons, groups, steps, rng)
-        self.weights_, self.tail_ = fusion.default_weights(len(self.framework_.nodes), rng), 0.03
+        self.weights_ = fusion.default_weights(len(self.framework_.nodes), rng)
+        self.sharpness_, self.tail_ = SHARPNESS * (not self.framework_.round_picks), 0.03
         if len(folds) > 1:
             self._calibrate(field, lessons[:1600], rng)
         return self
@@ -108,7 +110,7 @@ class TopPicker:
         for number, (node, weights) in enumerate(zip(self.framework_.nodes, clues.support, strict=True)):
             best = [(clues.neighbours[i], float(weights[i])) for i in np.argsort(-weights)[:6] if weights[i] > 0]
             support |= {top: [(names[row], float(md[row, number]), weight) for row, weight in best] for top in node}
-        return Evidence(well, clues.column, states, clues.pairs, links, support)
+        return Evidence(well, clues.column, states, clues.pairs, links, self.sharpness_ * clues.detail, support)
 
     def solve(self, evidence: Evidence, known: Known) -> Solution:
         """Pick a weighed well around known tops (measured depth in metres, None for absent), in milliseconds."""
@@ -128,6 +130,7 @@ class TopPicker:
             "framework": {name: getattr(frame, name) for name in ("nodes", "curves", "step", "has_datums", "wells")},
             "networks": len(self.networks_),
             "unseen_by": self.unseen_by_,
+            "sharpness": self.sharpness_,
             "tail": self.tail_,
         }
         arrays = {"centre": frame.centre, "scale": frame.scale, **grouped("references", frame.references.arrays())}
@@ -152,7 +155,7 @@ class TopPicker:
         )
         picker.similarity_, picker.weights_ = Similarity(**stored.group("similarity")), stored.group("fusion")
         picker.networks_ = [stored.group(f"network{number}") for number in range(details["networks"])]
-        picker.unseen_by_, picker.tail_ = details["unseen_by"], details["tail"]
+        picker.unseen_by_, picker.sharpness_, picker.tail_ = details["unseen_by"], details["sharpness"], details["tail"]
         return picker
 
     def _pick(self, item: tuple[Well, Known]) -> list[Pick]:
@@ -176,22 +179,32 @@ class TopPicker:
     def _calibrate(self, field: Field, lessons: Sequence[Lesson], rng: np.random.Generator) -> None:
         """Fit the weights of the evidence, then the width of the ranges, on the picks that a person placed."""
         own = known_tops(field, origins=("person",))
-        cases, answers, cells, wells = [], [], [], set()
+        taught, answers, cells = [], [], []
         for lesson in lessons:
             placed = np.isfinite(self.framework_.by_node(own.get(lesson.well, {}))[0])
             if placed.any():
-                cases.append(self._case(lesson.well, lesson.clues))
+                taught.append(lesson)
                 answers.append(fusion.answer_scores(lesson.cell, lesson.absent, len(lesson.clues.column) + 2))
                 answers[-1][np.isfinite(lesson.cell) & ~placed] = 0  # an accepted pick of our own proves nothing
                 cells.append(np.where(placed, lesson.cell, np.nan))
-                wells.add(lesson.well)
-        if len(wells) >= FEWEST_TO_WEIGH:
+        cases = [self._case(lesson.well, lesson.clues) for lesson in taught]
+        wells = len({lesson.well for lesson in taught})
+        if wells >= FEWEST_TO_WEIGH:
             self.weights_ = fusion.fit_weights(cases, answers, rng)
-        levels = []
-        for case, picked in zip(cases[:300], cells, strict=False):
+
+        blind = []
+        for lesson, case, cell in zip(taught[:300], cases, cells, strict=False):
             states, links = fusion.hypotheses(self.weights_, case)
-            chances = fusion.mixed_chance(states, case.pairs, links)[0][:, 1:-2]
-            levels += [level_of(row, at) for row, at in zip(chances, picked, strict=True) if 0 <= at < len(row)]
+            chance = fusion.mixed_chance(states, case.pairs, links)[0][:, 1:-2]
+            logged = (cell >= 0) & (cell < chance.shape[1])
+            blind.append((chance[logged], lesson.clues.detail[logged], cell[logged]))
+        if self.sharpness_:
+            self.sharpness_ = fit_sharpness(blind[:100])
+        levels = [
+            level_of(row, at)
+            for chance, match, cell in blind
+            for row, at in zip(sharpened(chance, self.sharpness_ * match), slice_of(cell), strict=True)
+        ]
         if levels:
             measured = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2))
-            self.tail_ = (len(wells) * measured + 3 * 0.025) / (len(wells) + 3)
+            self.tail_ = (wells * measured + 3 * 0.025) / (wells + 3)

@@ -30,6 +30,8 @@ class References:
         Standardised curves around the picks, ``(curves, cells)``; well ``i`` has ``offsets[i]:offsets[i + 1]``.
     cell
         Each pick's place in that stretch of log, in cells.
+    edges
+        The slopes of the curves around each pick, from ``edges_at``.
     """
 
     family: Array
@@ -40,6 +42,7 @@ class References:
     logs: Array
     offsets: Array
     cell: Array
+    edges: Array
 
     def __len__(self) -> int:
         return len(self.family)
@@ -50,7 +53,7 @@ class References:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "References":
         references = cls(**arrays)
-        shapes = {arrays[name].shape[:2] for name in ("depth", "md", "position", "absent", "cell")}
+        shapes = {arrays[name].shape[:2] for name in ("depth", "md", "position", "absent", "cell", "edges")}
         if len(shapes) > 1 or len(references.offsets) != len(references) + 1:
             raise ValueError("the references' arrays do not agree")
         return references

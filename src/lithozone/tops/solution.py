@@ -9,9 +9,10 @@ from scipy.ndimage import uniform_filter1d
 from lithozone.model import Array, Well
 from lithozone.model.stratigraphy import in_order
 
+from .bed_edges import cell_of, sharpened, slice_of
 from .chain import IMPOSSIBLE
-from .columns import Column
-from .decision import centroid, choose_cells, quantiles
+from .columns import SLICES, Column
+from .decision import choose_cells, median_near, quantiles
 from .framework import Framework
 from .fusion import mixed_chance
 from .picks import Known, Pick, Status
@@ -24,6 +25,7 @@ APART = 8  # cells between two depths that count as different answers
 class Evidence:
     """All that the logs and the other wells say about a well's tops. ``column`` is None without usable curves.
 
+    ``edges`` is each top's log-score by slice of a cell.
     ``support`` lists for each top the interpreted wells behind it: name, their pick in metres, and weight.
     """
 
@@ -32,6 +34,7 @@ class Evidence:
     states: Array = field(default_factory=lambda: np.empty(0))
     pairs: Array = field(default_factory=lambda: np.empty(0))
     links: Array = field(default_factory=lambda: np.empty(0))
+    edges: Array = field(default_factory=lambda: np.empty(0))
     support: Mapping[str, Sequence[tuple[str, float, float]]] = field(default_factory=dict)
 
 
@@ -57,12 +60,8 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
     locked[~in_order(locked)] = np.nan  # a pick that contradicts the order stands, but cannot constrain the rest
     cell = column.cell(well.tvd(np.nan_to_num(locked))) + 0 * locked
     chance, adrift = mixed_chance(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links)
-    # A top shows only with log on both sides of it, so what piles up against an end lies beyond that end.
-    for beyond, edge in ((0, slice(1, 3)), (-2, slice(-4, -2))):
-        chance[:, beyond] += chance[:, edge].sum(axis=1)
-        chance[:, edge] = 0
     inside = chance[:, 1:-2]
-    chosen = choose_cells(inside)
+    chosen, fine = choose_cells(inside), sharpened(inside, evidence.edges)
     ceiling = np.fmax.accumulate(np.nan_to_num(locked, nan=-np.inf))
     floor = np.fmin.accumulate(np.nan_to_num(locked, nan=np.inf)[::-1])[::-1]
 
@@ -74,8 +73,11 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
         status = outcomes[int(chance[number, [0, -2, -1]].argmax())]
         pick = Pick(well.name, node[0], status, probability=float(inside[number].sum()), notes="; ".join(notes))
         if chosen[number] >= 0:
-            at = chosen[number] if framework.round_picks else centroid(inside[number], chosen[number])
-            pick = _placed(pick, column, inside[number], at, tail, (ceiling[number], floor[number]))
+            at = chosen[number]
+            if not framework.round_picks:
+                at = cell_of(median_near(fine[number], slice_of(at), 3 * SLICES // 2))
+            low, high = cell_of(quantiles(fine[number], np.array([tail, 1 - tail])))
+            pick = _placed(pick, column, inside[number], (low, at, high), (ceiling[number], floor[number]))
             ceiling = np.maximum(ceiling, pick.md)
         picks = {top: replace(pick, top=top) for top in node} | picks
     posterior = {top: inside[number] for number, node in enumerate(nodes) for top in node}
@@ -97,14 +99,14 @@ def _locked(states: Array, cell: Array, absent: Array) -> Array:
     return scores
 
 
-def _placed(pick: Pick, column: Column, chance: Array, at: float, tail: float, bounds: tuple[float, float]) -> Pick:
-    """Return the pick at a fractional cell, with its range and any second mode, kept between its neighbours."""
+def _placed(pick: Pick, column: Column, chance: Array, cells: Sequence[float], bounds: tuple[float, float]) -> Pick:
+    """Return the pick with its range and any second mode, kept between its neighbours. ``cells`` is low, best, high."""
 
     def md(cell: float, limits: tuple[float, float] = bounds) -> float:
         return float(np.clip(np.interp(cell, np.arange(len(column)), column.md), *limits))
 
+    low, at, high = cells
     cell, best = round(at), md(at)
-    low, high = quantiles(chance, np.array([tail, 1 - tail]))
     pick = replace(pick, status="picked", md=best, md_low=md(low, (-np.inf, best)), md_high=md(high, (best, bounds[1])))
     if (other := _second_mode(chance / chance.sum(), cell)) is not None:
         pick = replace(pick, md_alternative=md(other[0], (-np.inf, np.inf)), alternative_probability=other[1])
