@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-SAMPLE_SECONDS = 0.01  # between readings of resident memory
+SAMPLE_SECONDS = 0.05  # between readings of resident memory
 
 
 class MissingData(Exception):
@@ -23,7 +23,7 @@ class MissingData(Exception):
 
 @dataclass(frozen=True)
 class Measure:
-    """Wall time, the process's peak resident memory in MB, and what the work returned."""
+    """Wall time, the peak resident memory of the process and its workers in MB, and what the work returned."""
 
     seconds: float
     peak_mb: float
@@ -122,7 +122,7 @@ def _watching(process: psutil.Process) -> Iterator[list[float]]:
 
     def read() -> None:
         with suppress(psutil.Error):  # a command that has just ended
-            readings.append(process.memory_info().rss / 1e6)
+            readings.append(sum(one.memory_info().rss for one in (process, *process.children())) / 1e6)
 
     def watch() -> None:
         while not done.wait(SAMPLE_SECONDS):

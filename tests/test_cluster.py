@@ -171,6 +171,26 @@ def test_bad_input_in_a_worker_stays_a_plain_error(address, remote):
         list(spread(work, range(9), "Working"))
 
 
+def test_processes_keep_order_and_pass_on_findings_errors_and_their_own_death(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+
+    def work(number):
+        if number == 8:
+            raise lz.InputError("well 8 is bad")
+        notify(lz.Finding("seen", str(number)))
+        return number, os.getpid()
+
+    with lz.monitor() as findings:
+        numbers, processes = zip(*spread(work, range(8), "Working", per_process=4), strict=True)
+    assert list(numbers) == [int(finding.message) for finding in findings] == list(range(8))
+    assert os.getpid() not in processes
+    assert {process for _, process in spread(work, range(7), "Working", per_process=4)} == {os.getpid()}
+    with pytest.raises(lz.InputError, match="well 8 is bad"):
+        list(spread(work, range(9), "Working", per_process=4))
+    with pytest.raises(OSError, match="memory"):
+        list(spread(os._exit, [1, 1], "Working", per_process=1))
+
+
 def test_work_that_spreads_further_stays_in_its_thread():
     def work(_):
         return set(spread(lambda _: threading.get_ident(), range(4), "Inner")) == {threading.get_ident()}

@@ -81,10 +81,10 @@ def test_quantiles_and_levels_are_inverse():
 def test_the_gradient_of_the_weights_matches_finite_differences():
     random = np.random.default_rng(1)
     scores, context = random.normal(0, 0.5, (3, 15, len(fusion.SCORES))), random.normal(size=(3, CONTEXT))
-    links = random.random((2, 2, 6, len(fusion.default_weights(3, random)["links"])))
+    links = random.random((2, 2, 6, len(fusion.default_weights(3, 20, random)["links"])))
     case = fusion.Case(scores, context, np.array([[0, 1], [1, 2]]), links)
     answer = fusion.answer_scores(np.array([2.3, np.nan, 9.0]), np.array([False, True, False]), 14)
-    weights = {name: w + random.normal(0, 0.1, w.shape) for name, w in fusion.default_weights(3, random).items()}
+    weights = {name: w + random.normal(0, 0.1, w.shape) for name, w in fusion.default_weights(3, 20, random).items()}
     for name, slope in fusion.slope(weights, case, answer)[1].items():
         way = 1e-5 * random.normal(size=slope.shape)
         ahead, behind = (fusion.slope(weights | {name: weights[name] + s * way}, case, answer)[0] for s in (1, -1))

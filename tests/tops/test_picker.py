@@ -12,7 +12,7 @@ from layer_cake import TOPS, layer_cake, true_tops
 
 import lithozone as lz
 from lithozone.model import Trajectory, Well, tops_table
-from lithozone.tops.network import network_scores
+from lithozone.tops.network import network_inputs, network_scores
 
 NAMES = tuple(f"W-{number}" for number in range(1, 9))
 TRUTH = true_tops(7)
@@ -64,9 +64,10 @@ def test_results_are_in_the_users_unit(field, picker):
     np.testing.assert_allclose(picks["tvdss"], picks["md"] - 37 / 0.3048, atol=1e-3)
 
 
-def test_tops_beyond_the_log_are_reported_so(field, picker):
+@pytest.mark.parametrize(("above", "below"), [(7, 10), (3, 3), (10, 14)])
+def test_tops_beyond_the_log_are_reported_so(field, picker, above, below):
     md = field.wells["W-8"].md
-    picks = picks_of(picker, logged(field, (md > TRUTH[0] + 7) & (md < TRUTH[4] - 10)))
+    picks = picks_of(picker, logged(field, (md > TRUTH[0] + above) & (md < TRUTH[4] - below)))
     assert picks["status"].tolist() == ["above_log", "picked", "picked", "picked", "below_log"]
     assert picks["md"].isna().tolist() == [True, False, False, False, True]
     np.testing.assert_allclose(picks["md"].iloc[1:4], TRUTH[1:4], atol=0.6)
@@ -145,6 +146,32 @@ def test_thin_zones_are_found_in_a_very_long_log(field, picker):
     gr = np.r_[80 + np.convolve(random.normal(0, 40, len(above)), np.ones(9) / 9, "same"), well.curves["GR"]]
     picks = picks_of(picker, with_well(field, md=np.r_[above, well.md], curves={"GR": gr}, kb=None))
     np.testing.assert_allclose(picks["md"], TRUTH, atol=0.8)
+
+
+def test_tops_are_placed_far_more_finely_than_the_cells(field):
+    picks = lz.TopPicker(steps=0, cell_size=2.0).fit(field).predict(field)
+    assert np.abs(picks["md"] - np.r_[true_tops(6), TRUTH]).mean() < 0.2  # the nearest cell would be 0.5 m off
+    assert (picks["md_high"] - picks["md_low"]).median() < 2
+
+
+def test_a_wrong_datum_does_not_reach_the_networks_hints(field, picker):
+    right, wrong = (network_inputs(picker.clues(replace(field.wells["W-8"], kb=kb))) for kb in (37.0, 75.0))
+    assert (right != wrong).any(axis=0).sum() == 1  # the level itself
+
+
+def test_picking_in_processes_gives_the_same_model_and_picks(field, picker, monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    for module in ("lessons", "picker"):
+        monkeypatch.setattr(f"lithozone.tops.{module}.PER_PROCESS", 1)
+    pd.testing.assert_frame_equal(lz.TopPicker(steps=0).fit(field).predict(field), picker.predict(field))
+
+
+def test_picking_and_auditing_at_once_gives_what_each_does(field, picker):
+    partly = with_tops(field, {"well": "W-8", "top": TOPS[1], "md": TRUTH[1]})
+    picks, audit = lz.tops.pick_and_audit(partly, picker)
+    pd.testing.assert_frame_equal(picks, picker.predict(partly))
+    pd.testing.assert_frame_equal(audit, lz.tops.audit(partly, picker))
+    assert len(audit) == 6 * len(TOPS) + 1
 
 
 @settings(max_examples=15)

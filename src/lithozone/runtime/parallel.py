@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import partial
+from multiprocessing import current_process
 from typing import Any, TypeVar
 
 from lithozone.model import Finding
@@ -16,20 +17,24 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 AHEAD = 3  # items under way or done but not yet taken, for each thread
+MOST_PROCESSES = 12  # each holds its own copy of the work
 
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item], task: str) -> Iterator[Result]:
+def spread(
+    work: Callable[[Item], Result], items: Iterable[Item], task: str, per_process: int | None = None
+) -> Iterator[Result]:
     """Yield ``work(item)`` for each item, in order, with progress, passing on the work's findings.
 
     Only a few results are ever held ahead of the caller, so memory does not grow with the items.
-    Locally this uses threads, since JAX must not be forked; the work should release the GIL. A cluster
-    is sent ``work`` once, so large shared arguments belong in it (a ``partial``), not in the items.
+    Locally this uses threads, so the work should release the GIL. If it does not, ``per_process`` is the number
+    of items that repays starting a process. A process or a cluster is sent ``work`` once, so large shared
+    arguments belong in it (a ``partial``), not in the items.
     """
     listed = list(items)
-    with closing(_outcomes(work, listed)) as outcomes:  # type: ignore[type-var]
+    with closing(_outcomes(work, listed, per_process)) as outcomes:  # type: ignore[type-var]
         for result, findings in track(outcomes, task, len(listed)):
             for finding in findings:
                 notify(finding)
@@ -52,12 +57,15 @@ def cluster(scheduler: str | None) -> Iterator[None]:
             _cluster.reset(token)
 
 
-def _outcomes(work: Callable[[Item], Result], items: list[Item]) -> Iterator[tuple[Result, list[Finding]]]:
+def _outcomes(
+    work: Callable[[Item], Result], items: list[Item], per_process: int | None
+) -> Iterator[tuple[Result, list[Finding]]]:
     workers = _cluster.get()
     if _in_worker.get() or len(items) < (1 if workers else 2):
         yield from ((work(item), []) for item in items)
         return
-    with (workers.taking if workers else _threads_taking)(partial(_as_worker, work)) as (submit, threads):
+    taking = workers.taking if workers else _local(len(items) // per_process if per_process else 0)
+    with taking(partial(_as_worker, work)) as (submit, threads):
         pending: deque[Any] = deque()
         try:
             for item in items:
@@ -71,13 +79,24 @@ def _outcomes(work: Callable[[Item], Result], items: list[Item]) -> Iterator[tup
                 future.cancel()
 
 
-@contextmanager
-def _threads_taking(work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
+def _local(processes: int) -> Callable[..., Any]:
+    """Return what takes work on this machine, given how many processes the work would repay."""
     from joblib import cpu_count  # unlike the standard library's, it respects a container's quota
+
+    from .processes import processes_taking
+
+    processes = min(processes, cpu_count(), MOST_PROCESSES)
+    if processes < 2 or current_process().daemon:  # a daemon may have no children
+        return partial(_threads_taking, cpu_count())
+    return partial(processes_taking, processes)
+
+
+@contextmanager
+def _threads_taking(threads: int, work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
     from threadpoolctl import threadpool_limits
 
     # With every core given an item, BLAS's own threads would only get in the way.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads := cpu_count()) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
         yield (lambda item: pool.submit(work, item)), threads
 
 

@@ -9,6 +9,7 @@ from .picks import known_tops as known_tops
 from .picks import pick_table as pick_table
 from .review import SUSPECT as SUSPECT
 from .review import audit as audit
+from .review import pick_and_audit as pick_and_audit
 from .review import review_queue as review_queue
 from .solution import Evidence as Evidence
 from .solution import Solution as Solution

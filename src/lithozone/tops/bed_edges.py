@@ -14,7 +14,8 @@ from .columns import SLICES, Column
 SCORES = ("edges", "fine_edges")
 REACH = 8  # cells, or slices, either side of a pick that are compared
 TAPER = np.exp(-2 * np.linspace(-1, 1, 2 * REACH + 1) ** 2).astype(np.float32)
-PERFECT = 5.0  # what a perfect match scores
+PERFECT = 9.0  # what a perfect match of a far stronger contrast scores
+FAINT = 1.5  # of the neighbours' contrast; a much fainter wiggle does not match, whatever its shape
 SHARPNESS = 1.6  # the weight of the match in placing a top within its cell, until the field's own picks say otherwise
 
 Place = TypeVar("Place", float, Array)
@@ -37,28 +38,27 @@ def edges_at(column: Column, cells: Array) -> Array:
         [np.interp(at + around, np.arange(len(slope)), slope, 0, 0) for slope in slopes]
         for slopes, at in zip(_slopes(column), (cells, slice_of(cells)), strict=True)
     ]
-    return np.asarray(np.moveaxis(edges, 2, 0) * TAPER, dtype=np.float32)
+    return np.asarray(np.moveaxis(np.array(edges), 2, 0) * TAPER, dtype=np.float32)
 
 
-def of_unit_size(edges: Array) -> Array:
-    """Scale each pick's edges alike, so that one well's large contrast does not speak for all."""
-    size = np.sqrt((edges**2).sum(axis=(-2, -1), keepdims=True))
-    return np.asarray(edges / np.maximum(size, 1e-6), dtype=np.float16)
-
-
-def match_edges(column: Column, edges: Array, support: Array) -> list[Array]:
+def match_edges(column: Column, edges: Array, support: Array) -> tuple[Array, Array, Array]:
     """Return how well each top's edges in the neighbours match the well, as ``(tops, cells)`` and ``(tops, slices)``.
 
     Edges on which the neighbours disagree cancel, so a top with no mark of its own scores near zero everywhere.
+    Last comes how clearly each top is marked, from 0 to 1.
     """
-    usual = np.einsum("tw,wtkcs->ktcs", support.astype(np.float32), edges.astype(np.float32)) * TAPER
-    matches = []
-    for slopes, expected in zip(_slopes(column), usual, strict=True):
+    matches, marked = [], []
+    for slopes, theirs in zip(_slopes(column), np.moveaxis(edges.astype(np.float32), 2, 0), strict=True):
+        size = np.sqrt((theirs**2).sum(axis=(2, 3))) + 1e-6  # one well's large contrast must not speak for all
+        expected = np.einsum("wt,wtcs->tcs", (support.T / size).astype(np.float32), theirs) * TAPER
         around = sliding_window_view(np.pad(slopes, ((0, 0), (REACH, REACH))), len(TAPER), axis=1)
         energy = gaussian_filter1d((slopes**2).sum(axis=0), 0.8 * REACH) * (TAPER @ TAPER)
-        likeness = np.tensordot(expected, around, ((1, 2), (0, 2))) / np.sqrt(energy + 1e-6)
-        matches.append(PERFECT * np.clip(likeness, -1, 1))
-    return matches
+        faint = FAINT * np.exp((support.T * np.log(size)).sum(axis=0))[:, None]
+        likeness = np.tensordot(expected, around, ((1, 2), (0, 2))) / np.sqrt(energy + faint**2)
+        matches.append(PERFECT * likeness)
+        marked.append((expected**2).sum(axis=(1, 2)))
+    luck = (support**2).sum(axis=1)  # what so few wells would share by chance
+    return matches[0], matches[1], np.maximum(marked[0] - luck, 0) / (1.01 - luck)
 
 
 def sharpened(chance: Array, match: Array) -> Array:

@@ -14,13 +14,10 @@ from .structure import expected_depths
 from .thickness import link_scores
 
 NEIGHBOURS = 32
+PER_PROCESS = 100  # wells whose clues repay starting a process to gather them
 STRUCTURE = ("structure", "broad_structure", "side")
-SCORES = (
-    *STRUCTURE,
-    *correlation.SCORES,
-    *bed_edges.SCORES,
-    *("log_end", "outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked"),
-)
+PRESENCE = ("log_end", "marked", "outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked")
+SCORES = (*STRUCTURE, *correlation.SCORES, *bed_edges.SCORES, *PRESENCE)
 CONTEXT = 7
 
 
@@ -75,11 +72,13 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     scores = np.zeros((len(expected), len(column) + 3, len(SCORES)), dtype=np.float16)
     scores[:, :-1, :3] = _structure_scores(column, expected, spread)
     scores[:, :-1, 3 : 3 + len(correlation.SCORES)] = tied.scores
-    edges, detail = bed_edges.match_edges(column, references.edges[neighbours], tied.support)
+    edges, detail, marked = bed_edges.match_edges(column, references.edges[neighbours], tied.support)
     scores[:, 1:-2, SCORES.index("edges")] = edges
     scores[:, 1:-2, SCORES.index("fine_edges")] = detail.reshape(*edges.shape, -1).mean(axis=2)
+    scores[:, [0, -2, -1], SCORES.index("marked")] = 6 * marked[:, None] ** 2  # a clear top that does not show is away
     # A top shows only with log on both sides of it, and the evidence for one beyond an end piles up against that end.
-    scores[:, [1, 2, -4, -3], SCORES.index("log_end")] = 1, 0.5, 0.5, 1
+    from_end = np.minimum(np.arange(len(column)), np.arange(len(column))[::-1])
+    scores[:, 1:-2, SCORES.index("log_end")] = np.maximum(1 - from_end / 4, 0)
     for state in (0, -2):
         scores[:, state, SCORES.index("outside")] = 1
         scores[:, state, SCORES.index("outside_unpicked")] = np.maximum(unpicked, -1)  # this log may be shorter
@@ -89,7 +88,9 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     context = [absent / 3, unpicked / 3, looseness, np.full(len(absent), nearest), tied.support.any(axis=1)]
     context_table = np.column_stack([*context, tied.quality * [3, 1]]).astype(np.float32)
     place = references.standardised(column.position)
-    return Clues(column, scores, context_table, pairs, links, place, neighbours, tied.support, detail.astype(np.float16))
+    return Clues(
+        column, scores, context_table, pairs, links, place, neighbours, tied.support, detail.astype(np.float16)
+    )
 
 
 def _searched_stretch(

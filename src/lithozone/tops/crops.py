@@ -12,15 +12,19 @@ from .lessons import Lesson
 from .network import HINTS, network_inputs
 from .similarity import VIEWS
 
-P = dict(crop=256, batch=8, floor=0.6, blend=0.6, stretch=0.2, gain=0.15, drop=0.1, unaided=0.3, place=0.15, cut=0, vig=60)
+CROP, BATCH = 256, 8
 KNOT = 16  # cells between the points at which the stretch and the blend change
 
 
 class Example(NamedTuple):
-    """A lesson as a network takes it. ``zones`` weighs each zone as a cell's label, by how many picks lie above it."""
+    """A lesson as a network takes it.
+
+    ``sure`` weighs each top's label. ``zones`` weighs each zone as a cell's label, by how many picks lie above it.
+    """
 
     inputs: Array
     cell: Array
+    sure: Array
     zones: Array
 
 
@@ -31,6 +35,7 @@ class Batch(NamedTuple):
     at: Array
     inside: Array
     cell: Array
+    sure: Array
     zones: Array
 
 
@@ -46,23 +51,23 @@ def examples(lessons: Sequence[Lesson]) -> list[Example]:
             row[first:last], row[first] = 0.02, 1.0
         hidden = there[: bounds[1]][::-1]  # above the first pick, the zone is the nearest that is usually there
         weight[0, : bounds[1]] = (hidden * np.cumprod(np.append(1, 1.05 - hidden[:-1])))[::-1]
-        made.append(Example(network_inputs(lesson.clues), lesson.cell.astype(np.float32), weight))
+        # A top beyond the first or last pick is probably not here, but the interpreter may just have left it out.
+        sure = np.where(well | lesson.absent, 1.0, 0.3).astype(np.float32)
+        made.append(Example(network_inputs(lesson.clues), lesson.cell.astype(np.float32), sure, weight))
     return made
 
 
-def batches(wells: Sequence[Example], rng: np.random.Generator, P=P) -> Iterator[Batch]:
+def batches(wells: Sequence[Example], rng: np.random.Generator) -> Iterator[Batch]:
     """Yield batches without end."""
-    CROP, BATCH = P["crop"], P["batch"]
-    vigour = float(np.clip((P["vig"] / len(wells)) ** 0.4, P["floor"], 1))  # many wells bring their own variety
-    unaided = min(P["unaided"] * vigour + 1.3 / len(wells), 0.8)  # hints from few neighbours would just be echoed
+    vigour = float(np.clip((60 / len(wells)) ** 0.4, 0.6, 1))  # many wells bring their own variety
+    unaided = min(0.3 * vigour + 1.3 / len(wells), 0.8)  # hints from few neighbours would just be echoed
     cells, lengths = np.array([well.cell for well in wells]), np.array([len(well.inputs) for well in wells])
+    sure = np.array([well.sure for well in wells])
     tents = np.maximum(1 - np.abs(np.arange(CROP) / KNOT - np.arange(CROP // KNOT + 1)[:, None]), 0)
     while True:
         chosen, others = rng.integers(len(wells), size=(2, BATCH))
-        stretch = rng.normal(rng.normal(0, 0.12, (BATCH, 1)), P["stretch"] * vigour, (BATCH, len(tents))) @ tents
-        steps = np.exp(stretch)
-        steps[np.arange(BATCH), rng.integers(CROP, size=BATCH)] += (rng.random(BATCH) < P["cut"]) * 2 * 25 ** rng.random(BATCH)
-        at = _placed(np.cumsum(steps, axis=1), cells[chosen], lengths[chosen], rng)
+        stretch = rng.normal(rng.normal(0, 0.12, (BATCH, 1)), 0.2 * vigour, (BATCH, len(tents))) @ tents
+        at = _placed(np.cumsum(np.exp(stretch), axis=1), cells[chosen], lengths[chosen], rng)
         inside = (at > -0.5) & (at < lengths[chosen, None] - 0.5)
         blend = np.clip(rng.normal(0.3, 1.0, (BATCH, len(tents))) @ tents, 0, 1) * inside
         inputs, zones = np.zeros((BATCH, CROP, wells[0].inputs.shape[1]), dtype=np.float32), []
@@ -70,12 +75,12 @@ def batches(wells: Sequence[Example], rng: np.random.Generator, P=P) -> Iterator
             well, other = wells[one], wells[another]
             _blend_in(inputs[crop], well.inputs, at[crop], np.ones(CROP))
             shared = np.isfinite(well.cell + other.cell)
-            if shared.any() and rng.random() < P["blend"] * vigour**2:  # in places, the other well's same beds
+            if shared.any() and rng.random() < 0.6 * vigour**2:  # in places, the other well's same beds
                 tied = at[crop] + np.interp(at[crop], well.cell[shared], (other.cell - well.cell)[shared])
                 _blend_in(inputs[crop], other.inputs, tied, blend[crop])
             zones.append(well.zones[np.searchsorted(well.cell[np.isfinite(well.cell)], at[crop])])
-        _jitter(inputs, cells.shape[1], vigour, unaided, rng, P)
-        yield Batch(inputs, at.astype(np.float32), inside, cells[chosen], np.stack(zones))
+        _jitter(inputs, cells.shape[1], vigour, unaided, rng)
+        yield Batch(inputs, at.astype(np.float32), inside, cells[chosen], sure[chosen], np.stack(zones))
 
 
 def _placed(offsets: Array, cells: Array, lengths: Array, rng: np.random.Generator) -> Array:
@@ -100,14 +105,14 @@ def _blend_in(crop: Array, inputs: Array, at: Array, share: Array) -> None:
                 row[channel] += part * (above[channel] + down * (below[channel] - above[channel]) - row[channel])
 
 
-def _jitter(inputs: Array, tops: int, vigour: float, unaided: float, rng: np.random.Generator, P) -> None:
+def _jitter(inputs: Array, tops: int, vigour: float, unaided: float, rng: np.random.Generator) -> None:
     """Vary the tools' gain and offset and the well's place, and withhold curves and hints, in place."""
     mask = inputs.shape[2] - HINTS * tops - 4
     curves, count = mask // (VIEWS + 1), len(inputs)
-    gain, offset = rng.normal(0, P["gain"] * vigour, (2, count, 1, curves)).astype(np.float32)
+    gain, offset = rng.normal(0, 0.15 * vigour, (2, count, 1, curves)).astype(np.float32)
     inputs[..., :curves] += offset * inputs[..., mask - curves : mask]
-    inputs[..., mask + 1 : mask + 4] += rng.normal(0, P["place"], (count, 1, 3)).astype(np.float32) * inputs[..., [mask]]
-    kept, aided = rng.random((count, 1, curves)) > P["drop"], rng.random((count, 1, 1)) > unaided
+    inputs[..., mask + 1 : mask + 4] += rng.normal(0, 0.15, (count, 1, 3)).astype(np.float32) * inputs[..., [mask]]
+    kept, aided = rng.random((count, 1, curves)) > 0.1, rng.random((count, 1, 1)) > unaided
     hints = np.repeat(aided, HINTS * tops, axis=2)
     factors = [np.tile(np.exp(gain) * kept, VIEWS), kept, np.ones((count, 1, 4)), hints]
     inputs *= np.concatenate(factors, axis=2, dtype=np.float32)

@@ -11,7 +11,7 @@ from lithozone.model import Array, Field, InputError, Well
 from lithozone.model.stratigraphy import in_order
 from lithozone.runtime.parallel import spread
 
-from .bed_edges import SCORES, TAPER, edges_at, of_unit_size
+from .bed_edges import SCORES, TAPER, edges_at
 from .columns import Column, choose_curves, to_column
 from .picks import Known, known_tops
 from .references import NOBODY, References, pack_logs, usual_span
@@ -106,7 +106,7 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     family = families(field.wells.values())
     numbers = np.array([family[well.name] for well in wells])
     absent = marked | (bracketed & ~picked)
-    shapes = np.array([of_unit_size(well / scale[:, None]) for well in edges])
+    shapes = np.array([np.clip(well / scale[:, None], -6, 6).astype(np.float16) for well in edges])
     references = References(numbers, depth, md, position, absent, *packed, np.array(cell), shapes)
     return Framework(nodes, chosen, centre, scale, step, has_datums, tuple(well.name for well in wells), references)
 

@@ -18,13 +18,12 @@ DEFAULTS = {
     **{"votes": 0.15, "broad_votes": -0.05, "all_wells": 0.36, "any_well": 0.12, "bed_match": 0.3, "zone_match": 0.08},
     **{"network": 0.45, "broad_network": 0.08, "zone_order": 0.3},
     **{"near_thickness": 0.1, "regional_thickness": 0.5},
-    **{"edges": 0.5, "fine_edges": 0.3, "log_end": -2.0, "outside": -1.6, "outside_unpicked": 1.0},
+    **{"edges": 0.5, "fine_edges": 0.3, "log_end": -3.0, "marked": 0.6, "outside": -1.6, "outside_unpicked": 1.0},
     **{"absent": -0.5, "absent_nearby": 0.9, "absent_unpicked": 0.3},
 }
 OVERLOOKED = -4.0  # the log-chance that an interpreter leaves out a top that is in the log
 ADRIFT = 4.0  # the log-odds against a well being off structure, before its logs are seen
 HIDDEN, BATCH = 24, 4
-P = {}
 
 Weights = Mapping[str, Array]
 
@@ -39,10 +38,11 @@ class Case:
     links: Array
 
 
-def default_weights(tops: int, rng: np.random.Generator) -> dict[str, Array]:
+def default_weights(tops: int, wells: int, rng: np.random.Generator) -> dict[str, Array]:
     """Return the weights used before any are fitted: a plain weighted sum of the scores."""
+    trust = max(wells / (wells + 1), 0.75)  # few wells are surer of a depth than they should be
     weights = {
-        "shared": np.array([DEFAULTS.get(name, 0.0) for name in SCORES]),
+        "shared": np.array([DEFAULTS.get(name, 0.0) * (1 if name in clues.PRESENCE else trust) for name in SCORES]),
         "per_top": np.zeros((tops, len(SCORES))),
         "links": np.array([DEFAULTS.get(name, 0.0) for name in thickness.SCORES]),
         "hidden": rng.normal(0, 0.15, (len(SCORES), HIDDEN)),
@@ -96,7 +96,7 @@ def answer_scores(cell: Array, absent: Array, states: int) -> Array:
 
 def fit_weights(cases: Sequence[Case], answers: Sequence[Array], rng: np.random.Generator) -> dict[str, Array]:
     """Raise the chance that the chain gives to the interpreter's picks, drawing toward the defaults."""
-    start = default_weights(len(cases[0].scores), rng)
+    start = default_weights(len(cases[0].scores), len(cases), rng)
     # The pull toward the defaults, per well. It is strong for few wells, which agree by chance more often than many.
     count = len(cases)
     caution = (1 + 100 / count) / count

@@ -8,7 +8,7 @@ import numpy as np
 from lithozone.model import Array, Field, Well
 from lithozone.runtime.parallel import spread
 
-from .clues import Clues, gather_clues
+from .clues import PER_PROCESS, Clues, gather_clues
 from .framework import Framework
 from .similarity import Similarity
 
@@ -40,7 +40,7 @@ def prepare_lessons(
     short = rows[: min(len(rows) // 3, MOST_CUT_SHORT)]
     cuts = [*((row, None) for row in rows), *zip(short, rng.random(len(short)), strict=True)]
     items = [(field.wells[framework.wells[row]], row, cut) for row, cut in cuts]
-    lessons = list(spread(partial(_lesson, framework, similarity), items, "Correlating"))
+    lessons = list(spread(partial(_lesson, framework, similarity), items, "Correlating", PER_PROCESS))
     return [lesson for number in rng.permutation(len(items)) if (lesson := lessons[number])]
 
 

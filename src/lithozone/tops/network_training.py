@@ -50,11 +50,9 @@ def _loss(weights: Any, batch: Batch) -> tuple[Any, dict[str, Any]]:
     apart = jnp.fmin(jnp.abs(batch.at[..., None] - batch.cell[:, None]), 8)
     target = jnp.exp(-0.5 * (apart / 0.8) ** 2) * inside
     target /= jnp.maximum(target.sum(axis=1, keepdims=True), 1.0)
-    # An unpicked top is probably not here, but the interpreter may just have left it out.
-    sure = jnp.where(jnp.isfinite(batch.cell), 1.0, 0.3)
 
     logits = unet.forward(weights, batch.inputs, jnp)
     odds = jnp.where(inside, logits[..., :tops], -30.0)
-    depth_loss = (nn.softplus(nn.logsumexp(odds, axis=1)) - (target * odds).sum(axis=1)) * sure
+    depth_loss = (nn.softplus(nn.logsumexp(odds, axis=1)) - (target * odds).sum(axis=1)) * batch.sure
     zone_loss = -jnp.log((nn.softmax(logits[..., tops:]) * batch.zones).sum(axis=2) + 1e-6)
     return depth_loss.mean() + (zone_loss * batch.inside).mean(), {}

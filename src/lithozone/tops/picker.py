@@ -17,7 +17,7 @@ from lithozone.runtime.parallel import spread
 
 from . import fusion
 from .bed_edges import SHARPNESS, fit_sharpness, sharpened, slice_of
-from .clues import Clues, gather_clues
+from .clues import PER_PROCESS, Clues, gather_clues
 from .decision import level_of
 from .framework import Framework, build_framework
 from .lessons import Lesson, prepare_lessons
@@ -79,7 +79,7 @@ class TopPicker:
             groups = [np.flatnonzero(fold_of != fold).tolist() for fold in range(len(folds))]
             steps = self.steps or int(np.clip(100 * len(self.unseen_by_) ** 0.5, 300, 4000))
             self.networks_ = train_networks(lessons, groups, steps, rng)
-        self.weights_ = fusion.default_weights(len(self.framework_.nodes), rng)
+        self.weights_ = fusion.default_weights(len(self.framework_.nodes), len(self.framework_.wells), rng)
         self.sharpness_, self.tail_ = SHARPNESS * (not self.framework_.round_picks), 0.03
         if len(folds) > 1:
             self._calibrate(field, lessons[:1600], rng)
@@ -92,7 +92,11 @@ class TopPicker:
     def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the tops of the named wells or, by default, of every well that lacks any. Given tops are kept."""
         chosen, known = wells_to_pick(field, self.order_, wells), known_tops(field)
-        solved = list(spread(self._pick, [(well, known.get(well.name, {})) for well in chosen], "Picking"))
+        items = [(well, known.get(well.name, {})) for well in chosen]
+        return self.tabulate(field, chosen, list(spread(self._weigh_and_pick, items, "Picking", PER_PROCESS)))
+
+    def tabulate(self, field: Field, chosen: Sequence[Well], solved: Sequence[list[Pick]]) -> pd.DataFrame:
+        """Return some wells' picks as the table that ``predict`` gives."""
         logged = [picks for well, picks in zip(chosen, solved, strict=True) if well.has_log]
         if logged and all(any(pick.status == "no_data" for pick in picks) for picks in logged):
             curves = ", ".join(self.framework_.curves)
@@ -158,9 +162,9 @@ class TopPicker:
         picker.unseen_by_, picker.sharpness_, picker.tail_ = details["unseen_by"], details["sharpness"], details["tail"]
         return picker
 
-    def _pick(self, item: tuple[Well, Known]) -> list[Pick]:
-        well, known = item
-        evidence = self.weigh(well)
+    def pick(self, evidence: Evidence, known: Known) -> list[Pick]:
+        """Return the picks of ``solve``, with a finding if the well, or part of it, cannot be picked."""
+        well = evidence.well
         if evidence.column is None and well.has_log:
             message = f"not picked: it has none of {', '.join(self.framework_.curves)}; name an alias in lithozone.toml"
             notify(Finding("no shared curves", message, "error", well.name))
@@ -170,6 +174,9 @@ class TopPicker:
             )
             notify(Finding("horizontal hole", message, well=well.name))
         return self.solve(evidence, known).picks
+
+    def _weigh_and_pick(self, item: tuple[Well, Known]) -> list[Pick]:
+        return self.pick(self.weigh(item[0]), item[1])
 
     def _case(self, well: str, clues: Clues) -> fusion.Case:
         networks = [self.networks_[self.unseen_by_[well]]] if well in self.unseen_by_ else self.networks_

@@ -1,5 +1,6 @@
 """Which picks deserve a second look: the user's own, and ours."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -8,12 +9,16 @@ import pandas as pd
 from lithozone.model import METRES, Array, Field, InputError, Well
 from lithozone.runtime.parallel import spread
 
+from .clues import PER_PROCESS
 from .picker import TopPicker
-from .picks import known_tops
+from .picks import Known, Pick, known_tops, wells_to_pick
+from .solution import Solution
 
 AUDIT_COLUMNS = ["well", "top", "md", "md_model", "md_low", "md_high", "unit", "difference", "suspicion"]
 SUSPECT = 0.5
 MISPLACED = 1 / 30 / 60  # one pick in thirty, spread over the sixty cells around its top
+
+Row = dict[str, object]
 
 
 def audit(field: Field, picker: TopPicker) -> pd.DataFrame:
@@ -22,29 +27,53 @@ def audit(field: Field, picker: TopPicker) -> pd.DataFrame:
     ``suspicion`` is the chance that the pick is misplaced, if one in thirty is and a misplaced pick may lie
     anywhere nearby. The blind pick uses neither the well's tops nor a network that was trained on them.
     """
+    return pick_and_audit(field, picker, wells=())[1]
+
+
+def pick_and_audit(
+    field: Field, picker: TopPicker, wells: Iterable[str] | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return what ``picker.predict`` and ``audit`` do, weighing each well only once."""
     if not isinstance(picker, TopPicker):
         raise InputError("an audit needs a model of the default method; train one without --method")
-    own = known_tops(field, origins=("person",))
-    items = [(well, own[well.name]) for well in field.wells.values() if well.name in own and well.has_log]
-    rows = [row for rows in spread(partial(_audit_well, picker), items, "Auditing") for row in rows]
+    chosen = wells_to_pick(field, picker.order_, wells)
+    known, own = known_tops(field), known_tops(field, origins=("person",))
+    asked = {well.name: known.get(well.name, {}) for well in chosen}
+    items = [
+        (well, asked.get(name), own.get(name, {}))
+        for name, well in field.wells.items()
+        if name in asked or (name in own and well.has_log)
+    ]
+    results = spread(
+        partial(_pick_and_audit, picker), items, "Picking and auditing" if asked else "Auditing", PER_PROCESS
+    )
+    done = {well.name: result for result, (well, *_) in zip(results, items, strict=True)}
+    rows = [row for _, rows in done.values() for row in rows]
     table = pd.DataFrame(rows, columns=[*AUDIT_COLUMNS, "chance"]).sort_values("chance", kind="stable")
     lengths = ["md", "md_model", "md_low", "md_high", "difference"]
     table[lengths] = table[lengths].astype(float) / METRES[field.tops_unit]
-    return table[AUDIT_COLUMNS].assign(unit=field.tops_unit).round(4).reset_index(drop=True)
+    table = table[AUDIT_COLUMNS].assign(unit=field.tops_unit).round(4).reset_index(drop=True)
+    return picker.tabulate(field, chosen, [done[well.name][0] for well in chosen]), table
 
 
-def _audit_well(picker: TopPicker, item: tuple[Well, dict[str, float | None]]) -> list[dict[str, object]]:
-    well, known = item
-    solution = picker.solve(picker.weigh(well), {})
+def _pick_and_audit(picker: TopPicker, item: tuple[Well, Known | None, Known]) -> tuple[list[Pick], list[Row]]:
+    """Pick a well around its ``known`` tops, unless they are None, and audit its ``own``."""
+    well, known, own = item
+    evidence = picker.weigh(well)
+    picks = [] if known is None else picker.pick(evidence, known)
+    return picks, _audited(picker.solve(evidence, {}), own) if own else []
+
+
+def _audited(blind: Solution, own: Known) -> list[Row]:
     rows = []
-    for pick in solution.picks:
-        md = known.get(pick.top)
-        if md is None or not len(solution.md):
+    for pick in blind.picks:
+        md = own.get(pick.top)
+        if md is None or not len(blind.md):
             continue
-        chance = _chance_at(md, solution.md, solution.posterior[pick.top])
+        chance = _chance_at(md, blind.md, blind.posterior[pick.top])
         ours = {"md_model": pick.md, "md_low": pick.md_low, "md_high": pick.md_high, "difference": md - pick.md}
         suspicion = MISPLACED / (MISPLACED + chance)
-        rows.append({"well": well.name, "top": pick.top, "md": md, **ours, "suspicion": suspicion, "chance": chance})
+        rows.append({"well": pick.well, "top": pick.top, "md": md, **ours, "suspicion": suspicion, "chance": chance})
     return rows
 
 

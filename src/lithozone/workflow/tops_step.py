@@ -30,12 +30,12 @@ def tops_step(field: Field, picker: tops.Picker, out: Path) -> TopsStep:
     """Pick and audit the field, first training a copy of the picker if it is not trained."""
     trained = hasattr(picker, "order_")
     picker = picker if trained else replace(picker).fit(field)
-    found = picker.predict(field)
+    audited = isinstance(picker, tops.TopPicker) and tops.pick_and_audit(field, picker)
+    found, audit = audited or (picker.predict(field), None)
     complete = field.select(field.wells.keys() - set(found["well"]))
     picks = pd.concat([found, tops.pick_table(field, picker.order_, complete, [])], ignore_index=True)
     place = {name: number for number, name in enumerate(field.wells)}
     picks = picks.sort_values("well", key=lambda wells: wells.map(place), kind="stable", ignore_index=True)
-    audit = tops.audit(field, picker) if isinstance(picker, tops.TopPicker) else None
     step = TopsStep(picker, picks, tops.review_queue(picks, audit), audit)
     _write(field, step, out)
     if not trained:
