@@ -83,12 +83,12 @@ class Bench:
         return "\n\n".join(blocks)
 
 
-def measure(work: Callable[[], Any], repeats: int = 1) -> Measure:
-    """Return the fastest of ``repeats`` calls in this process, without recording it."""
+def measure(work: Callable[[], Any], repeats: int = 1, process: psutil.Process | None = None) -> Measure:
+    """Return the fastest of ``repeats`` calls, without recording it. The memory is of ``process``, or of this one."""
 
     def once() -> Measure:
         gc.collect()
-        with _watching(psutil.Process()) as readings:
+        with _watching(process or psutil.Process()) as readings:
             start = time.perf_counter()
             result = work()
             seconds = time.perf_counter() - start

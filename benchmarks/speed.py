@@ -76,25 +76,29 @@ FEATURES = {
 
 def run(bench: Bench) -> None:
     bench.command("lithozone --help", "--help", repeats=3)
-    folders = [
-        lz.demo.write_field(lz.demo.tidal_field(SEED, wells, wells // 4), bench.scratch / f"{wells}-wells")
-        for wells in WELLS
-    ]
+    folders = write_fields(bench)
     wanted = [name for name in FEATURES if name.startswith(tuple(os.environ.get(ONLY, "").split(",")))]
     failures = []
     for name in FEATURES:
         try:
             if name in wanted or any(FEATURES[other].needs == name for other in wanted):
-                _record(bench, name, "command", *(_command(name, folder) for folder in folders))
+                record(bench, name, "command", *(_command(name, folder) for folder in folders))
             if name in wanted:
-                _record(bench, name, "API", *(_call_apart(name, folder) for folder in folders))
+                record(bench, name, "API", *(_call_apart(name, folder) for folder in folders))
         except Exception as error:  # noqa: BLE001 (a long run is not lost to one feature; it is raised below)
             failures.append(error)
     if failures:
         raise ExceptionGroup("some features failed", failures)
 
 
-def _record(bench: Bench, name: str, through: str, small: Measure, large: Measure) -> None:
+def write_fields(bench: Bench) -> list[Path]:
+    return [
+        lz.demo.write_field(lz.demo.tidal_field(SEED, wells, wells // 4), bench.scratch / f"{wells}-wells")
+        for wells in WELLS
+    ]
+
+
+def record(bench: Bench, name: str, through: str, small: Measure, large: Measure) -> None:
     times = {"seconds": small.seconds, "seconds_x10": large.seconds, "growth": large.seconds / small.seconds}
     bench.record(name, through=through, **times, peak_mb=small.peak_mb, peak_mb_x10=large.peak_mb)
 

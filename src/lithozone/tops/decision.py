@@ -10,17 +10,16 @@ MISS = 25.0  # what missing the bed costs, in cells of error
 POSSIBLE, CLEAR = 0.35, 0.1  # a top that is less likely than not is reported with these chances in all, and on one bed
 
 
-def choose_cells(chance: Array, beyond: Array | float = 0.0) -> Array:
+def choose_cells(chance: Array) -> Array:
     """Return the cell of each top, or -1 for a top left out, for the least expected loss with the tops in order.
 
     ``chance`` is ``(tops, cells)`` and sums to the chance that each top is in the log. The loss is the absolute
-    error, plus a penalty for missing the bed altogether. A top is left out if it is neither likely nor clear, or
-    is likelier to lie ``beyond`` an end of the log.
+    error, plus a penalty for missing the bed altogether. A top is left out if it is neither likely nor clear.
     """
     tops, cells = chance.shape
     inside = chance.sum(axis=1)
     near = gaussian_filter1d(chance, BED, axis=1, mode="constant") * BED * np.sqrt(2 * np.pi)
-    reported = np.flatnonzero((inside >= 0.5) | (inside >= np.maximum(beyond, POSSIBLE)) & (near.max(axis=1) >= CLEAR))
+    reported = np.flatnonzero((inside >= 0.5) | (inside >= POSSIBLE) & (near.max(axis=1) >= CLEAR))
     below = np.cumsum(chance[reported], axis=1)
     # The expected distance from a cell changes by the mass on one side less that on the other.
     loss = np.cumsum(2 * (below - chance[reported]) - inside[reported, None], axis=1)

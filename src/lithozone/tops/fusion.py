@@ -18,7 +18,7 @@ DEFAULTS = {
     **{"votes": 0.15, "broad_votes": -0.05, "all_wells": 0.36, "any_well": 0.12, "bed_match": 0.3, "zone_match": 0.08},
     **{"network": 0.45, "broad_network": 0.08, "zone_order": 0.3},
     **{"near_thickness": 0.1, "regional_thickness": 0.5},
-    **{"edges": 0.5, "fine_edges": 0.3, "log_end": -3.0, "marked": 0.6, "outside": -1.6, "outside_unpicked": 1.0},
+    **{"edges": 0.5, "fine_edges": 0.3, "log_end": -1.5, "marked": 1.1, "outside": -1.6, "outside_unpicked": 1.0},
     **{"absent": -0.5, "absent_nearby": 0.9, "absent_unpicked": 0.3},
 }
 OVERLOOKED = -4.0  # the log-chance that an interpreter leaves out a top that is in the log
@@ -100,8 +100,10 @@ def fit_weights(cases: Sequence[Case], answers: Sequence[Array], rng: np.random.
     # The pull toward the defaults, per well. It is strong for few wells, which agree by chance more often than many.
     count = len(cases)
     caution = (1 + 100 / count) / count
-    pull = dict.fromkeys(start, 12 * caution) | {"per_top": 60 * caution}
-    pull |= dict.fromkeys(("shared", "links"), 0.25 + 5 * caution)
+    pull: dict[str, Array | float] = dict.fromkeys(start, 12 * caution)
+    # Few wells have a top near the end of the log or absent, so those weights must be freer to move at all.
+    firm = np.where(np.isin(SCORES, clues.PRESENCE), 0.01, 0.25)
+    pull |= {"per_top": 60 * caution, "shared": firm + 5 * caution, "links": 0.25 + 5 * caution}
     weights = {name: weight.copy() for name, weight in start.items()}
     mean, square = ({name: np.zeros_like(weight) for name, weight in start.items()} for _ in range(2))
     steps = int(np.clip(33 * count**0.5, 60, 1200))

@@ -61,7 +61,7 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
     cell = column.cell(well.tvd(np.nan_to_num(locked))) + 0 * locked
     chance, adrift = mixed_chance(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links)
     inside = chance[:, 1:-2]
-    chosen, fine = choose_cells(inside, chance[:, [0, -2]].max(axis=1)), sharpened(inside, evidence.edges)
+    chosen, fine = choose_cells(inside), sharpened(inside, evidence.edges)
     ceiling = np.fmax.accumulate(np.nan_to_num(locked, nan=-np.inf))
     floor = np.fmin.accumulate(np.nan_to_num(locked, nan=np.inf)[::-1])[::-1]
 
