@@ -1,6 +1,6 @@
 """A 1-D U-Net body, written once for NumPy (prediction, any length) and JAX (training)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -22,8 +22,16 @@ def initial_weights(inputs: int, outputs: int, width: int, levels: int, rng: np.
     return {name: weight.astype(np.float32) for name, weight in weights.items()}
 
 
+def side_by_side(networks: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
+    """Stack like networks, so that ``forward`` runs them all in one pass."""
+    return {name: np.stack([np.atleast_2d(weights[name]) for weights in networks]) for name in networks[0]}
+
+
 def forward(weights: Mapping[str, Any], logs: Any, xp: ModuleType = np) -> Any:
-    """Map ``(wells, depth, inputs)`` to ``(wells, depth, outputs)``. ``xp`` is ``numpy`` or ``jax.numpy``."""
+    """Map ``(wells, depth, inputs)`` to ``(wells, depth, outputs)``. ``xp`` is ``numpy`` or ``jax.numpy``.
+
+    With the weights of ``side_by_side`` and one well, the first axis of the result is that of the networks.
+    """
     levels = sum(name.startswith("up") for name in weights) // 2
     length = logs.shape[1]
 
@@ -41,7 +49,7 @@ def forward(weights: Mapping[str, Any], logs: Any, xp: ModuleType = np) -> Any:
     skips = []
     for level in range(levels):
         skips.append(block(f"down{level}", features))
-        features = skips[-1].reshape(len(logs), -1, 2, features.shape[-1]).mean(axis=2)
+        features = skips[-1].reshape(len(features), -1, 2, features.shape[-1]).mean(axis=2)
     features = block(f"down{levels}", features)
     for level in reversed(range(levels)):
         features = block(f"up{level}", 0.7 * (xp.repeat(features, 2, axis=1) + skips[level]))

@@ -38,7 +38,7 @@ def network_scores(networks: Sequence[Mapping[str, Array]], clues: Clues) -> Arr
     if not networks:
         return scores
     inputs = network_inputs(clues)[None]
-    logits = np.mean([unet.forward(weights, inputs)[0] for weights in networks], axis=0).T
+    logits = unet.forward(unet.side_by_side(networks), inputs).mean(axis=0).T
     # The logits are odds against "not here", which therefore stands at zero.
     odds = np.pad(logits[:tops], ((0, 0), (1, 2)))
     odds -= odds.max(axis=1, keepdims=True)

@@ -16,9 +16,8 @@ from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
 from . import fusion
-from .bed_edges import SHARPNESS, fit_sharpness, sharpened, slice_of
+from .calibration import Trial, fit_ranges, fit_weights
 from .clues import PER_PROCESS, Clues, gather_clues
-from .decision import level_of
 from .framework import Framework, build_framework
 from .lessons import Lesson, prepare_lessons
 from .network import network_scores
@@ -27,8 +26,6 @@ from .picks import Known, Pick, known_tops, pick_table, wells_to_pick
 from .references import References
 from .similarity import Similarity, learn_similarity
 from .solution import Evidence, Solution, solve_well
-
-FEWEST_TO_WEIGH = 6  # wells; with fewer, holding one out changes the evidence too much to learn weights from
 
 
 @dataclass(kw_only=True, eq=False)
@@ -79,10 +76,7 @@ class TopPicker:
             groups = [np.flatnonzero(fold_of != fold).tolist() for fold in range(len(folds))]
             steps = self.steps or int(np.clip(100 * len(self.unseen_by_) ** 0.5, 300, 4000))
             self.networks_ = train_networks(lessons, groups, steps, rng)
-        self.weights_ = fusion.default_weights(len(self.framework_.nodes), len(self.framework_.wells), rng)
-        self.sharpness_, self.tail_ = SHARPNESS * (not self.framework_.round_picks), 0.03
-        if len(folds) > 1:
-            self._calibrate(field, lessons[:1600], rng)
+        self._calibrate(field, lessons[:1600] if len(folds) > 1 else [], rng)
         return self
 
     @property
@@ -185,33 +179,11 @@ class TopPicker:
 
     def _calibrate(self, field: Field, lessons: Sequence[Lesson], rng: np.random.Generator) -> None:
         """Fit the weights of the evidence, then the width of the ranges, on the picks that a person placed."""
-        own = known_tops(field, origins=("person",))
-        taught, answers, cells = [], [], []
-        for lesson in lessons:
-            placed = np.isfinite(self.framework_.by_node(own.get(lesson.well, {}))[0])
-            if placed.any():
-                taught.append(lesson)
-                answers.append(fusion.answer_scores(lesson.cell, lesson.absent, len(lesson.clues.column) + 2))
-                answers[-1][np.isfinite(lesson.cell) & ~placed] = 0  # an accepted pick of our own proves nothing
-                cells.append(np.where(placed, lesson.cell, np.nan))
-        cases = [self._case(lesson.well, lesson.clues) for lesson in taught]
-        wells = len({lesson.well for lesson in taught})
-        if wells >= FEWEST_TO_WEIGH:
-            self.weights_ = fusion.fit_weights(cases, answers, rng)
-
-        blind = []
-        for lesson, case, cell in zip(taught[:300], cases, cells, strict=False):
-            states, links = fusion.hypotheses(self.weights_, case)
-            chance = fusion.mixed_chance(states, case.pairs, links)[0][:, 1:-2]
-            logged = (cell >= 0) & (cell < chance.shape[1])
-            blind.append((chance[logged], lesson.clues.detail[logged], cell[logged]))
-        if self.sharpness_:
-            self.sharpness_ = fit_sharpness(blind[:100])
-        levels = [
-            level_of(row, at)
-            for chance, match, cell in blind
-            for row, at in zip(sharpened(chance, self.sharpness_ * match), slice_of(cell), strict=True)
+        own, frame = known_tops(field, origins=("person",)), self.framework_
+        trials = [
+            Trial(lesson, self._case(lesson.well, lesson.clues), placed)
+            for lesson in lessons
+            if (placed := np.isfinite(frame.by_node(own.get(lesson.well, {}))[0])).any()
         ]
-        if levels:
-            measured = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2))
-            self.tail_ = (wells * measured + 3 * 0.025) / (wells + 3)
+        self.weights_ = fit_weights(trials, fusion.default_weights(len(frame.nodes), len(frame.wells), rng), rng)
+        self.sharpness_, self.tail_ = fit_ranges(trials, self.weights_, sharpen=not frame.round_picks)
