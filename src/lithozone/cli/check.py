@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import lithozone as lz
+from lithozone.model import counted
 
 from .console import show_findings, working
 from .options import FieldFolder, Scheduler
@@ -45,7 +46,7 @@ def check(
         for what, key in (("a position", "easting"), ("a datum", "kb"))
     }
     title = f"{field.name} (synthetic)" if field.synthetic else field.name
-    typer.echo(f"{title}: {len(wells):,} well{'s' * (len(wells) != 1)}, depths in {unit}")
+    typer.echo(f"{title}: {counted(len(wells), 'well')}, depths in {unit}")
     typer.echo("  " + ", ".join(f"{count:,} with {what}" for what, count in counts.items() if count))
 
     most = None if everything else _LISTED

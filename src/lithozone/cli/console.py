@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 import lithozone as lz
+from lithozone.model import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,8 +48,8 @@ def open_field(folder: Path, wells: list[str] | None = None) -> "Field":
     """Read a field and show what was found in it; mere notes are left to ``check``. ``wells`` limits the logs read."""
     field = lz.read_field(folder, wells or None)
     show_findings((finding for finding in field.findings if finding.severity != "note"), examples=1)
-    findings = f"; `lithozone check` explains its {len(field.findings)} findings" if field.findings else ""
-    say(f"Read {len(field.wells)} wells from {field.name}{findings}.")
+    findings = f"; `lithozone check` explains its {counted(len(field.findings), 'finding')}" if field.findings else ""
+    say(f"Read {counted(len(field.wells), 'well')} from {field.name}{findings}.")
     return field
 
 

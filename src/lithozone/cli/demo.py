@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def demo(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.", show_default=False)],
-    seed: Annotated[int, typer.Option("--seed", help="Another seed gives another field.", min=0)] = 0,
+    seed: Annotated[int, typer.Option("--seed", help="Another seed gives another field.", min=0, metavar="N")] = 0,
 ) -> None:
     """Write a synthetic field, then run everything on it."""
     with working():

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import lithozone as lz
+from lithozone.model import counted
 
 from . import options as use
 from .console import open_field, say, show_table, working
@@ -17,7 +18,7 @@ Method = Annotated[str | None, typer.Option("--method", help=METHODS, metavar="N
 Penalty = Annotated[
     Path | None, typer.Option(help="The cost of each mistake: rows true, columns predicted.", metavar="CSV")
 ]
-Folds = Annotated[int, typer.Option(help="How many groups of labels to hold out in turn.", min=2)]
+Folds = Annotated[int, typer.Option(help="How many groups of labels to hold out in turn.", min=2, metavar="N")]
 Split = Annotated[
     str, typer.Option(help="What to hold out: wells, blocks (under four wells), or random samples, which flatters.")
 ]
@@ -104,8 +105,9 @@ def predict(
     if trained is None:
         show_table(classifier.shifts_)
     say(
-        f"Classified {predictions['facies'].count():,} samples in {done} wells, {predictions['unfamiliar'].mean():.1%} "
-        f"of them unlike the training data; skipped {len(wells or field.wells) - done} wells. "
+        f"Classified {predictions['facies'].count():,} samples in {counted(done, 'well')}, "
+        f"{predictions['unfamiliar'].mean():.1%} of them unlike the training data; "
+        f"skipped {counted(len(wells or field.wells) - done, 'well')}. "
         f"Wrote {written[0] if len(written) == 1 else written[0].parent}"
     )
 

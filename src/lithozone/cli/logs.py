@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import lithozone as lz
+from lithozone.model import counted
 
 from . import options as use
 from .console import open_field, say, show_table, working
@@ -40,6 +41,7 @@ def fill(
         lz.io.write_table(filled.scores, scores, field.files)
     show_table(filled.scores)
     say(
-        f"Filled {filled.scores['filled'].sum():,} samples in {filled.logs['well'].nunique()} wells; the errors above "
-        f"are on held-out samples. Wrote {written[0] if len(written) == 1 else written[0].parent} and {scores.name}"
+        f"Filled {filled.scores['filled'].sum():,} samples in {counted(filled.logs['well'].nunique(), 'well')}; "
+        "the errors above are on held-out samples. "
+        f"Wrote {written[0] if len(written) == 1 else written[0].parent} and {scores.name}"
     )

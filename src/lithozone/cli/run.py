@@ -21,13 +21,15 @@ def run(
     out: use.OutFolder = None,
     model: use.Model = None,
     method: Annotated[str | None, typer.Option(help="For tops: chain or window-cnn.", metavar="NAME")] = None,
-    folds: Annotated[int | None, typer.Option(help="Groups of wells to validate tops on; 0 for none.", min=0)] = None,
+    folds: Annotated[
+        int | None, typer.Option(help="Groups of wells to validate tops on; 0 for none.", min=0, metavar="N")
+    ] = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
     settings: use.Settings = None,
     scheduler: use.Scheduler = None,
 ) -> None:
-    """Do all that the field's data allows, and write tables, exports and report.html."""
+    """Do all that the data allows, and write a report and exports."""
     typed = use.typed_settings(settings, seed, curve)
     use.refuse_with_model(model, method, {key: value for key, value in typed.items() if not key.startswith("facies.")})
     run_field(folder, out, method, typed, model, folds, scheduler)

@@ -15,7 +15,9 @@ app = typer.Typer()
 @app.command()
 def serve(
     folder: FieldFolder,
-    port: Annotated[int | None, typer.Option(help="Port to listen on; 8750 or any free one.", min=0, max=65535)] = None,
+    port: Annotated[
+        int | None, typer.Option(help="Port to listen on; 8750 or any free one.", min=0, max=65535, metavar="N")
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     model: Model = None,
     seed: Seed = None,

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import lithozone as lz
+from lithozone.model import counted
 
 from . import options as use
 from .console import open_field, say, show_table, working
@@ -33,7 +34,7 @@ def train(
         picker.save(path, field.files)
         if picker.method == "window-cnn":
             say(f"Wrote {lz.workflow.explain_window_cnn(field, picker, _beside(path, 'window-cnn'))}")
-    say(f"Learned {len(picker.order_)} tops. Wrote {path}")
+    say(f"Learned {counted(len(picker.order_), 'top')}. Wrote {path}")
 
 
 @app.command()
@@ -72,17 +73,17 @@ def pick(
             lz.io.write_logs(lz.tops.zone_logs(field, picks), zones, inputs=inputs)
     counts = picks["status"].value_counts()
     skipped = picks.loc[picks["status"] == "no_data", "well"].nunique()
-    say(
-        f"Picked {counts.get('picked', 0)} tops in {picks['well'].nunique() - skipped} wells and kept "
-        f"{counts.get('given', 0)} of yours; skipped {skipped} wells with no usable log. Wrote {path}"
-    )
+    said = f"Picked {counted(counts.get('picked', 0), 'top')} in {counted(picks['well'].nunique() - skipped, 'well')}"
+    said += f" and kept {counts['given']:,} of yours" if "given" in counts else ""
+    said += f"; skipped {counted(skipped, 'well')} with no usable log" if skipped else ""
+    say(f"{said}. Wrote {path}")
 
 
 @app.command()
 def validate(
     folder: use.FieldFolder,
     out: use.OutFolder = None,
-    folds: Annotated[int, typer.Option(help="How many groups of wells to hold out in turn.", min=2)] = 5,
+    folds: Annotated[int, typer.Option(help="How many groups of wells to hold out in turn.", min=2, metavar="N")] = 5,
     tolerance: Annotated[float | None, typer.Option(help="The error that still counts as a hit.", min=0)] = None,
     method: Method = None,
     curve: use.Curves = None,

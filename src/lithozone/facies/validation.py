@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone.learning import metrics
-from lithozone.model import METRES, Array, Field, Finding, InputError
+from lithozone.model import METRES, Array, Field, Finding, InputError, counted
 from lithozone.runtime.monitor import aside, notify, track
 
 from .beds import boundaries, stated_costs
@@ -51,7 +51,7 @@ class FaciesValidation:
 
     def in_words(self) -> str:
         figures = self.summary
-        wells = f"{figures['wells']} well{'s' * (figures['wells'] != 1)}"
+        wells = counted(figures["wells"], "well")
         lost = f" {1 - figures['classified']:.0%} lacked a curve and count as wrong." * (figures["classified"] < 0.995)
         return (
             f"The facies was right at {figures['accuracy']:.0%} of {figures['samples']:,} held-out samples in {wells}; "

@@ -29,3 +29,8 @@ class Finding:
     def __str__(self) -> str:
         source = self.file if self.line is None else f"{self.file}, line {self.line}"
         return ": ".join(part for part in (self.well, source, self.message) if part)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return, say, "1 well" or "1,850 wells"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ from lithozone.elastic.classifier import ElasticClassifier
 from lithozone.elastic.gamma_check import TRIALS, GammaCheck
 from lithozone.elastic.validation import ElasticValidation
 from lithozone.learning.metrics import UNCLASSIFIED, class_report
-from lithozone.model import METRES, Field
+from lithozone.model import METRES, Field, counted
 from lithozone.plots.colours import facies_colours
 from lithozone.plots.elastic_wells import draw_gamma_crossplots, draw_pdfs, draw_tracks
 from lithozone.plots.facies_scores import confusion_figure
@@ -22,7 +22,7 @@ def pdfs_section(field: Field, model: ElasticClassifier, validation: ElasticVali
     zones = f", in {', '.join(model.zones)}" if model.zones else ""
     errors = f"an inversion error of {model.ai_error:.1%} in impedance and {model.vpvs_error:g} in Vp/Vs"
     section.text(
-        f"The densities come from the {source} facies of {wells} well{'s' * (wells > 1)}{zones}, {scale}. "
+        f"The densities come from the {source} facies of {counted(wells, 'well')}{zones}, {scale}. "
         + (f"They are widened for {errors}." if model.ai_error or model.vpvs_error else "They are not widened.")
     )
     section.figure(draw_pdfs(model, colours), "elastic-pdfs", "Contours enclose 50% (thick) and 90% of each facies.")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from lithozone import plots
-from lithozone.model import METRES, Field
+from lithozone.model import METRES, Field, counted
 from lithozone.plots.panel import Posterior
 
 from .page import Section
@@ -16,14 +16,14 @@ SHOWN = 8  # picks to check first
 def tops_in_words(field: Field, picks: pd.DataFrame, saved_model: bool) -> str:
     """Say what was learned from and what was picked."""
     taught = field.horizons.dropna(subset="md")
-    learned = f"Learned from {_count(len(taught), 'top')} in {_count(taught['well'].nunique(), 'well')}"
+    learned = f"Learned from {counted(len(taught), 'top')} in {counted(taught['well'].nunique(), 'well')}"
     learned = "Used a saved model" if saved_model else learned
     picked = picks[picks["status"] == "picked"]
     if picked.empty:
         return f"{learned}, and found no further top to pick."
     unread = picks.loc[picks["status"] == "no_data", "well"].nunique()
-    skipped = f" {_count(unread, 'well')} had no usable log." if unread else ""
-    return f"{learned}, and picked {len(picked):,} more in {_count(picked['well'].nunique(), 'well')}.{skipped}"
+    skipped = f" {counted(unread, 'well')} had no usable log." if unread else ""
+    return f"{learned}, and picked {len(picked):,} more in {counted(picked['well'].nunique(), 'well')}.{skipped}"
 
 
 def review_section(
@@ -71,7 +71,3 @@ def panel_section(
         figure = plots.draw_panel(plots.build_panel(field, across, picks, curves=["GR"]), "tvdss", height=5)
         section.figure(figure, "structural-section", "A structural section along the length of the field.")
     return section
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

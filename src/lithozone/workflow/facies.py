@@ -9,7 +9,7 @@ import pandas as pd
 
 from lithozone import facies, io
 from lithozone.facies import Exploration, FaciesComparison, FaciesMethod, FaciesValidation
-from lithozone.model import Field, Finding, InputError
+from lithozone.model import Field, Finding, InputError, counted
 from lithozone.report import facies as account
 from lithozone.report.facies_exploration import exploration_sections
 from lithozone.report.page import Section, write_page
@@ -35,7 +35,9 @@ def facies_step(field: Field, out: str | Path, settings: Mapping[str, Any] | Non
     predictions = model.predict(field)
     net = facies.net_facies(field, model.classes_)
     net_to_gross = facies.net_to_gross(field, predictions, net)
-    section = Section("Facies", f"Facies were predicted in {predictions['well'].nunique()} wells, with probabilities. ")
+    section = Section(
+        "Facies", f"Facies were predicted in {counted(predictions['well'].nunique(), 'well')}, with probabilities. "
+    )
     validation = None
     try:
         many = predictions["given_facies"].count() > MANY_SAMPLES
