@@ -191,6 +191,18 @@ def test_processes_keep_order_and_pass_on_findings_errors_and_their_own_death(mo
         list(spread(os._exit, [1, 1], "Working", per_process=1))
 
 
+def test_work_that_can_share_no_thread_stays_off_threads_and_the_cluster(client, address, monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+
+    def where(_):
+        return os.getpid(), threading.current_thread() is threading.main_thread()
+
+    with lz.cluster(address):
+        few, many = (set(parallel.spread_apart(where, range(count), "Working", 2)) for count in (3, 4))
+    assert few == {where(0)}
+    assert all(main and pid not in {os.getpid(), *client.run(os.getpid).values()} for pid, main in many)
+
+
 def test_work_that_spreads_further_stays_in_its_thread():
     def work(_):
         return set(spread(lambda _: threading.get_ident(), range(4), "Inner")) == {threading.get_ident()}

@@ -87,7 +87,7 @@ class FaciesClassifier(FaciesMethod):
             teachers["discriminant"] = partial(teach_discriminant, lessons, layout, plan)
         jobs = [(kind, member, int(rng.integers(2**31))) for member in range(len(folds)) for kind in teachers]
         scores: dict[str, list[Array]] = {kind: [] for kind in teachers}
-        taught = spread(partial(_teach, teachers, folds), jobs, "Training")
+        taught = spread(partial(_teach, teachers, folds), jobs, "Learning facies")
         for (kind, member, _), (arrays, held) in zip(jobs, taught, strict=True):
             self.arrays_[f"{kind} {member}"] = arrays
             scores[kind].append(held)

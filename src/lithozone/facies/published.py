@@ -65,7 +65,7 @@ class PublishedClassifier(FaciesMethod):
             "spread": np.where(np.ptp(inputs, axis=0), inputs.std(axis=0), 1),
         }
         inputs = self._scaled(inputs)
-        for name in track(self._learners, "Training"):
+        for name in track(self._learners, "Learning facies"):
             learner = LEARNERS[name]
             rows = _drawn(shares, self.max_samples or learner.most_samples, rng)
             if len(rows) < len(shares):

@@ -114,7 +114,9 @@ class Exam:
         if self.split != "wells":
             model = replace(model, core_shift="off")
         parts = [
-            part for fold in track(folds, f"Validating {model.method}") for part in self._fold(model, fold, penalty)
+            part
+            for fold in track(folds, f"Validating facies ({model.method})")
+            for part in self._fold(model, fold, penalty)
         ]
         samples = pd.concat(parts).sort_values(["well", "md"], ignore_index=True)
         names = list(self.names)

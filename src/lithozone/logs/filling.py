@@ -76,7 +76,7 @@ class CurveFiller:
         self.split_, held, barred = _held_out(field, names, md, self.random_state)
         self.scale_ = float(centre_and_spread(values[:, None])[1][0]) / 2
         teach = partial(type(self)._member, self, inputs, values / self.scale_, parts[0][3])
-        self.members_ = list(spread(teach, zip(barred, rng.spawn(len(held)), strict=True), "Training"))
+        self.members_ = list(spread(teach, zip(barred, rng.spawn(len(held)), strict=True), "Learning the curve"))
 
         blind = np.empty(len(values))
         for rows, member in zip(held, self.members_, strict=True):

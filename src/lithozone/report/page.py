@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
@@ -13,11 +14,12 @@ import pandas as pd
 from lithozone.io.names import distinct, safe_name
 from lithozone.io.output import replacing
 from lithozone.model import Field, Finding
-from lithozone.runtime.monitor import track
+from lithozone.runtime.parallel import spread_apart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+PER_PROCESS = 7  # figures that repay starting a process to draw them
 FINDINGS_SHOWN = 25  # of each kind
 
 
@@ -102,10 +104,10 @@ def write_page(
     target = Path(path)
     pictures = [block for section in sections for block in section.blocks if block["kind"] == "figure"]
     taken: set[str] = set()
-    for block in track(pictures, "Drawing figures"):
-        block.update(
-            _saved(block["figure"], target.parent / "figures", distinct(safe_name(block["name"]), taken), field)
-        )
+    named = [(block["figure"], distinct(safe_name(block["name"]), taken)) for block in pictures]
+    save = partial(_saved, target.absolute().parent / "figures", [path.absolute() for path in field.files])
+    for block, saved in zip(pictures, spread_apart(save, named, "Drawing figures", PER_PROCESS), strict=True):
+        block.update(saved)
     pages = Environment(loader=PackageLoader("lithozone.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
     html = pages.get_template("page.html").render(
         title=title,
@@ -130,13 +132,14 @@ def _cell(value: Any, format_spec: str | None, column: pd.Series) -> str:
     return format(value, format_spec or "")
 
 
-def _saved(figure: "Figure", folder: Path, stem: str, field: Field) -> dict[str, Any]:
+def _saved(folder: Path, inputs: Sequence[Path], item: tuple["Figure", str]) -> dict[str, Any]:
     from PIL import Image
 
     from lithozone.plots.style import save_figure
 
+    figure, stem = item
     for suffix in (".png", ".pdf"):
-        save_figure(figure, folder / f"{stem}{suffix}", field.files)
+        save_figure(figure, folder / f"{stem}{suffix}", inputs)
     with Image.open(folder / f"{stem}.png") as image:  # WebP is a third of the size, which keeps a page mailable
         image.convert("RGB").save(small := BytesIO(), "webp", quality=92, method=1)
         size = image.size

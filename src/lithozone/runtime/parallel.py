@@ -41,6 +41,17 @@ def spread(
             yield result
 
 
+def spread_apart(work: Callable[[Item], Result], items: Iterable[Item], task: str, per_process: int) -> list[Result]:
+    """Like ``spread``, for work that can share no thread and must stay on this machine: on processes, or in turn."""
+    listed, token = list(items), _cluster.set(None)
+    try:
+        if _processes(len(listed) // per_process):
+            return list(spread(work, listed, task, per_process))
+        return [work(item) for item in track(listed, task)]
+    finally:
+        _cluster.reset(token)
+
+
 @contextmanager
 def cluster(scheduler: str | None) -> Iterator[None]:
     """Run the block's per-well and per-block work on the Dask scheduler at this address; locally if None."""
@@ -85,10 +96,16 @@ def _local(processes: int) -> Callable[..., Any]:
 
     from .processes import processes_taking
 
-    processes = min(processes, cpu_count(), MOST_PROCESSES)
-    if processes < 2 or current_process().daemon:  # a daemon may have no children
-        return partial(_threads_taking, cpu_count())
-    return partial(processes_taking, processes)
+    count = _processes(processes)
+    return partial(processes_taking, count) if count else partial(_threads_taking, cpu_count())
+
+
+def _processes(repaid: int) -> int:
+    """Return how many processes to start: none, or at least two."""
+    from joblib import cpu_count
+
+    count = min(repaid, cpu_count(), MOST_PROCESSES)
+    return 0 if count < 2 or current_process().daemon else count  # a daemon may have no children
 
 
 @contextmanager

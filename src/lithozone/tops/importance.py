@@ -10,11 +10,12 @@ import pandas as pd
 from lithozone.model import METRES, Array, Field, Well
 from lithozone.runtime.parallel import spread
 
+from .clues import PER_PROCESS
 from .columns import measured
 from .picker import TopPicker
 from .picks import Known, known_tops
 
-MOST_WELLS = 60
+MOST_WELLS = 30
 
 
 def curve_importance(field: Field, picker: TopPicker, wells: Iterable[str] | None = None) -> pd.DataFrame:
@@ -25,7 +26,10 @@ def curve_importance(field: Field, picker: TopPicker, wells: Iterable[str] | Non
     own = known_tops(field, origins=("person",))
     items = [(well, own[well.name]) for well in field.select(wells) if well.name in own and well.has_log]
     items = items[:: max(1, len(items) // MOST_WELLS)]
-    errors = pd.DataFrame(np.concatenate(list(spread(partial(_errors, picker), items, "Withholding curves"))))
+    per_process = PER_PROCESS // (len(picker.framework_.curves) + 1) + 1
+    errors = pd.DataFrame(
+        np.concatenate(list(spread(partial(_errors, picker), items, "Withholding curves", per_process)))
+    )
     rise = errors.iloc[:, 1:].sub(errors[0], axis=0).mean().to_numpy() / METRES[field.tops_unit]
     table = pd.DataFrame({"curve": picker.framework_.curves, "importance": rise.round(3), "unit": field.tops_unit})
     return table.sort_values("importance", ascending=False, ignore_index=True)
@@ -38,8 +42,11 @@ def _errors(picker: TopPicker, item: tuple[Well, Known]) -> Array:
     # Give stand-ins their final names first, so that withholding a curve also withholds its stand-in.
     logs = {name: values for name in curves if (values := measured(well, name)) is not None}
     logs |= {name: well.curves[name] for name in ("CALI",) if name in well.curves}
-    errors = []
+    errors: list[Array] = []
     for withheld in (None, *curves):
+        if withheld and withheld not in logs:
+            errors.append(errors[0])
+            continue
         partial_well = replace(well, curves={name: values for name, values in logs.items() if name != withheld})
         picks = picker.solve(picker.weigh(partial_well), {}).picks
         errors.append(np.abs([pick.md for pick in picks] - np.array([known.get(p.top) for p in picks], dtype=float)))
