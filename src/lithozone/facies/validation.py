@@ -51,7 +51,7 @@ class FaciesValidation:
 
     def in_words(self) -> str:
         figures = self.summary
-        wells = counted(figures["wells"], "well")
+        wells = counted(int(figures["wells"]), "well")
         lost = f" {1 - figures['classified']:.0%} lacked a curve and count as wrong." * (figures["classified"] < 0.995)
         return (
             f"The facies was right at {figures['accuracy']:.0%} of {figures['samples']:,} held-out samples in {wells}; "
