@@ -9,10 +9,11 @@ from layer_cake import layer_cake, true_tops
 from lithozone.model import Field, Trajectory, Well, tops_table
 from lithozone.tops.columns import conditioned, to_column
 from lithozone.tops.framework import build_framework
+from lithozone.tops.pair_costs import PairCosts
 from lithozone.tops.references import NOBODY
-from lithozone.tops.similarity import channels, default_similarity
+from lithozone.tops.similarity import CAP, channels, default_similarity
 from lithozone.tops.structure import expected_depths
-from lithozone.tops.warping import pair_costs, tie_costs
+from lithozone.tops.warping import tie_costs
 
 BEDS = np.repeat(np.random.default_rng(0).normal(size=(2, 120)), 4, axis=1).astype(np.float32)
 
@@ -29,9 +30,40 @@ BEDS = np.repeat(np.random.default_rng(0).normal(size=(2, 120)), 4, axis=1).asty
     ],
 )
 def test_warping_finds_the_tie(rows, cell):
-    costs = pair_costs(channels(BEDS), channels(BEDS[:, rows]), default_similarity(2))
+    costs = PairCosts(BEDS[:, rows], default_similarity(2)).against(BEDS)
     whole = tie_costs(costs, np.array([300]), bend=0.5, leap=8.0)[0, -1].sum(axis=0)
     assert abs(whole.argmin() - cell) <= 2
+
+
+@pytest.mark.parametrize("curves", [1, 4, 40])
+def test_tabulated_pair_costs_follow_their_formula(curves):
+    rng = np.random.default_rng(curves)
+    reference, well = rng.normal(0, 2, (2, curves, 90)).clip(-6, 6).astype(np.float32)
+    reference[0, :9] = well[-1, 50:60] = np.nan
+    similarity = default_similarity(curves)
+    apart = np.abs(channels(reference)[:, :, None] - channels(well)[:, None])
+    exact = 1.7 * np.nansum(np.sqrt(np.minimum(apart, CAP)) - 0.8, axis=0) / np.sqrt(len(apart))
+    error = np.abs(PairCosts(well, similarity).against(reference) - exact)
+    assert error.mean() < 0.04 * exact.std()
+    assert error.max() < 0.4
+
+
+def test_wells_with_no_curve_in_common_have_no_pair_costs():
+    first, second = BEDS.copy(), BEDS.copy()
+    first[0] = second[1] = np.nan
+    assert PairCosts(first, default_similarity(2)).against(second) is None
+
+
+@pytest.mark.parametrize(
+    ("zones", "cell"),
+    [([20] * 10, 0.5), ([300] * 8, 8), ([300] * 6 + [40, 30, 10, 8], 1), ([20] * 7 + [2, 2], 0.5)],
+    ids=["a reservoir", "thick formations", "a reservoir under them", "stringers"],
+)
+def test_cells_are_fine_enough_for_the_zones(zones, cell):
+    picks = 100 + np.cumsum([0, *zones])
+    md = np.arange(0, picks[-1] + 50, 0.25)
+    tops = tops_table([{"well": "W", "top": f"T{number}", "md": at} for number, at in enumerate(picks)])
+    assert build_framework(Field({"W": Well("W", md, {"GR": 60 + 20 * np.sin(md)})}, tops), None, None).step == cell
 
 
 def dipping_field(datum_error=0.0):

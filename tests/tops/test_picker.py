@@ -222,4 +222,4 @@ def test_a_model_file_of_format_1_still_gives_its_picks(field):
     stored = lz.tops.load_model(Path(__file__).with_name("format-1.lzm"))
     expected = pd.read_csv(Path(__file__).with_name("format-1-picks.csv"))
     columns = ["md", "md_low", "md_high", "probability"]
-    np.testing.assert_allclose(stored.predict(field)[columns], expected[columns], atol=0.01)
+    np.testing.assert_allclose(stored.predict(field)[columns], expected[columns], atol=0.025)  # a tenth of a cell

@@ -9,7 +9,8 @@ from lithozone.model import Array
 from . import bed_edges, correlation
 from .columns import Column
 from .framework import Framework
-from .similarity import Similarity, channels
+from .pair_costs import PairCosts
+from .similarity import Similarity
 from .structure import expected_depths
 from .thickness import link_scores
 
@@ -63,7 +64,7 @@ def gather_clues(framework: Framework, similarity: Similarity, column: Column, f
     neighbours, distance = references.nearest(place, NEIGHBOURS, family)
     column = _searched_stretch(framework, similarity, column, expected, neighbours)
 
-    tied = correlation.correlate(references, similarity, channels(column.logs), neighbours, distance)
+    tied = correlation.correlate(references, PairCosts(column.logs, similarity), neighbours, distance)
     pairs, links = link_scores(references, neighbours, tied.trust, column.step, len(column))
     picked = np.isfinite(references.depth[neighbours])
     absent = _log_odds(references.absent[neighbours], picked, tied.trust)
@@ -101,10 +102,10 @@ def _searched_stretch(
     margin = max(int(references.span / column.step), 128)
     if len(column) <= 4 * margin:
         return column
-    views = channels(column.logs)
+    pairs = PairCosts(column.logs, similarity)
     cells = [column.cell(expected[np.isfinite(expected)])]
     for well in neighbours[:4]:
-        picked, costs = correlation.carry_tops(references, similarity, views, well)
+        picked, costs = correlation.carry_tops(references, pairs, well)
         if len(picked):
             cells.append(costs[:, -1].sum(axis=1).argmin(axis=1))
     likely = np.clip(np.concatenate(cells), 0, len(column))

@@ -7,9 +7,9 @@ from numba import njit
 
 from lithozone.model import Array
 
+from .pair_costs import PairCosts
 from .references import References
-from .similarity import Similarity, channels
-from .warping import MEMORIES, pair_costs, tie_costs
+from .warping import MEMORIES, tie_costs
 
 SCORES = ("votes", "broad_votes", "all_wells", "any_well", "bed_match", "zone_match")
 CORRELATED = 20  # nearest wells to correlate with
@@ -37,15 +37,13 @@ class Correlation:
     quality: Array
 
 
-def correlate(
-    references: References, similarity: Similarity, views: Array, neighbours: Array, distance: Array
-) -> Correlation:
-    """Correlate a well's channels with its neighbours, listed nearest first."""
-    tops, cells = references.depth.shape[1], views.shape[1]
+def correlate(references: References, pairs: PairCosts, neighbours: Array, distance: Array) -> Correlation:
+    """Correlate a well with its neighbours, listed nearest first."""
+    tops, cells = references.depth.shape[1], pairs.cells
     ties: list[dict[int, Array]] = [{} for _ in range(tops)]
     match = np.full(len(neighbours), np.nan)
     for number, well in enumerate(neighbours):
-        picked, costs = carry_tops(references, similarity, views, well)
+        picked, costs = carry_tops(references, pairs, well)
         if len(picked):
             overlap = min(cells, references.offsets[well + 1] - references.offsets[well])
             match[number] = -costs[0, -1].sum(axis=0).min() / overlap
@@ -64,12 +62,13 @@ def correlate(
     return Correlation(scores, trust, support, quality)
 
 
-def carry_tops(references: References, similarity: Similarity, views: Array, well: int) -> tuple[Array, Array]:
+def carry_tops(references: References, pairs: PairCosts, well: int) -> tuple[Array, Array]:
     """Return the tops that lie in one reference's log, and the ``tie_costs`` of each; none without a shared curve."""
     log, rows = references.log(well), np.rint(references.cell[well])
-    pairs = pair_costs(channels(log), views, similarity)
-    picked = np.flatnonzero((rows >= 0) & (rows < log.shape[1]) & pairs.any())
-    ties = tie_costs(pairs, rows[picked], BEND, LEAP)
+    if (costs := pairs.against(log)) is None:
+        return np.empty(0, dtype=int), np.empty(0)
+    picked = np.flatnonzero((rows >= 0) & (rows < log.shape[1]))
+    ties = tie_costs(costs, rows[picked], BEND, LEAP)
     _shift(ties, references.cell[well, picked] - rows[picked])
     return picked, ties
 

@@ -144,8 +144,10 @@ def _cell_size(depth: Array, sampling: float) -> float:
     """
     span = usual_span(depth)
     zones = np.concatenate([np.diff(row[np.isfinite(row)]) for row in depth])
-    thin = np.quantile(zones[zones > 0], 0.25) if (zones > 0).any() else span
-    return float(2 ** np.round(np.log2(max(min(span / 400, thin / 8), span / 2000, 1.4 * sampling))))
+    thinnest, thin = np.quantile(zones[zones > 0] if (zones > 0).any() else span, [0.1, 0.25])
+    # Under a thick overburden a few reservoir zones are all that is thin, and they matter most.
+    wanted = min(span / 400, thin / 8, max(thinnest / 8, 1.0))
+    return float(2 ** np.round(np.log2(max(wanted, span / 2000, 1.4 * sampling))))
 
 
 def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> tuple[Array, ...]:
