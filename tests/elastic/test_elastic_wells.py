@@ -15,6 +15,7 @@ from lithozone.elastic.pdfs import Pdf
 from lithozone.model import Field, Trajectory, Well, facies_table
 
 FIELD = layered_field()
+DRIFT = np.linspace(0, 1e-8, 1000)  # a curve of exactly one value is a dead tool
 
 
 def one_well(curves, beds=(), **well):
@@ -33,7 +34,7 @@ def one_well(curves, beds=(), **well):
     ],
 )
 def test_impedance_and_ratio_are_derived_or_taken_as_given(curves):
-    field = one_well({name: np.full(200, float(value)) for name, value in curves.items()})
+    field = one_well({name: value + DRIFT[:200] for name, value in curves.items()})
     for logs in (elastic_logs(field.wells["W"]), seismic_scale(field, 5)):
         np.testing.assert_allclose(logs["ai"], 6900)
         np.testing.assert_allclose(logs["vpvs"], 2)
@@ -51,7 +52,7 @@ def test_thin_layers_give_the_backus_average_and_the_commonest_facies():
 
 
 def test_windows_are_vertical_and_gaps_stay_gaps():
-    ai = np.where(np.abs(np.arange(1000) - 500) < 150, np.nan, 7000.0)
+    ai = np.where(np.abs(np.arange(1000) - 500) < 150, np.nan, 7000 + DRIFT)
     slanted = Trajectory.from_angles([0, 100], [60, 60], [0, 0])
     rows = seismic_scale(one_well({"AI": ai}, trajectory=slanted), 8)
     assert np.median(np.diff(rows["md"])) == pytest.approx(2, abs=0.11)

@@ -256,3 +256,11 @@ def test_a_techlog_table_with_two_data_sets(tmp_path):
 @pytest.mark.parametrize("text", ["time,GR\n0,1\n1,2", "time,depth_m,GR\n0,5,1\n1,5,2\n2,5,2\n3,6,1"])
 def test_a_table_indexed_by_time_is_a_finding(tmp_path, text):
     assert "a.csv" in said(field_of(tmp_path, {"logs/a.csv": text, "logs/b.las": las()}), "time-indexed log")
+
+
+def test_a_dead_tool_is_reported_but_one_bit_size_is_not(tmp_path):
+    curves = {"GR.GAPI": np.linspace(40, 90, 101), "RHOB.G/CC": 2.65, "BS.IN": 8.5}
+    read = converted(tmp_path, "a.las", las(base=1050, curves=curves))
+    assert "RHOB: one value throughout" in said(read, "flat curve")
+    assert "BS" not in said(read, "flat curve")
+    assert (read.table["RHOB"] == 2.65).all()

@@ -38,6 +38,22 @@ def test_a_stuck_tool_is_masked_but_a_blocked_log_is_not():
     assert np.isfinite(lz.logs.cleaned(well(GR=np.repeat([30.0, 90, 40], 200)), "GR")).all()
 
 
+@pytest.mark.parametrize(
+    "padding",
+    [[(0, 450, 42)], [(0, 200, 42), (350, 600, 77)], [(0, 150, 0), (200, 350, 0), (400, 600, 0)], [(0, 600, 42)]],
+    ids=["above the tool's run", "at both ends", "between runs", "a dead tool"],
+)
+def test_padding_is_masked_though_it_fills_most_of_the_log(padding):
+    gamma, padded = 60 + 20 * np.sin(MD), np.zeros(len(MD), dtype=bool)
+    for first, last, value in padding:
+        gamma[first:last], padded[first:last] = value, True
+    assert (np.isnan(lz.logs.cleaned(well(GR=gamma), "GR")) == padded).all()
+
+
+def test_a_constant_curve_of_the_users_own_is_kept():
+    assert np.isfinite(lz.logs.cleaned(well(SALINITY=np.full(len(MD), 35.0)), "SALINITY")).all()
+
+
 def test_shale_volume_and_porosity_follow_their_stated_end_points():
     logs = well(GR=np.linspace(0, 150, 600), RHOB=np.linspace(2.71, 2.368, 600))
     field = lz.Field({"W": logs}, settings={"logs": {"gr_clean": 30, "gr_shale": 120, "matrix": "limestone"}})

@@ -101,6 +101,11 @@ def test_what_is_not_rock_is_masked():
     np.testing.assert_allclose(logs[1, :400], density[:400])
 
 
+def test_the_beds_of_a_blocked_log_are_no_gaps():
+    blocked = np.repeat([30.0, 90, 40, 110, 55], 80)
+    assert (conditioned(Well("W", np.arange(400) / 4, {"GR": blocked}), ["GR"])[0] == blocked).all()
+
+
 def test_a_gap_between_runs_stays_a_gap():
     md = np.r_[np.arange(0, 50, 0.25), np.arange(80, 120, 0.25)]
     column = to_column(Well("W", md, {"GR": 50 + md}), ["GR"], 0.5)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from lithozone.model import METRES, Array, DiscreteCurve, Well
-from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias, unit_key
+from lithozone.model.curves import CATALOGUE, STUCK, catalogue_name, ranked_alias, unit_key
 
 from . import limits
 from .cells import NULLS
@@ -14,6 +14,7 @@ from .log import Channel, Log
 from .names import distinct, listed
 
 _CLASSES = re.compile(r"(?i).*(facies|lith|zone|rock_?type|flag).*|lfc|fac|litho?|formation|strat\w*")
+_VARYING = CATALOGUE.keys() - {"BS", "SW"}  # one bit size, or water throughout, is no fault
 _HIGH_NULLS = (999.0, 999.25, 999.99, 9999.0, 9999.25, 9999.99, 99999.0)
 
 
@@ -48,6 +49,8 @@ def standardise(log: Log) -> Well:
 
     taken = {name.casefold() for name in (*CATALOGUE, "well", "md", "unit")}
     curves, units = _name_curves(log, continuous, taken)
+    if dead := [name for name, values in curves.items() if name in _VARYING and _is_dead(md, values)]:
+        log.source.report("flat curve", f"{listed(dead)}: one value throughout, so not learned from by default")
     classes = {distinct(c.mnemonic, taken): DiscreteCurve(md, c.values, c.names or {}) for c in discrete}
     return Well("", md, curves, classes, units, log.unit or "m")
 
@@ -117,6 +120,10 @@ def _blank_nulls(mnemonic: str, values: Array) -> list[float]:
     found = np.unique(rounded[null]).tolist()
     values[null] = np.nan
     return found[:5]
+
+
+def _is_dead(md: Array, values: Array) -> bool:
+    return bool(np.fmin.reduce(values) == np.fmax.reduce(values) and np.ptp(md[~np.isnan(values)]) > STUCK)
 
 
 def _is_discrete(channel: Channel, facies_curve: str | None) -> bool:

@@ -3,14 +3,13 @@
 from typing import Literal
 
 import numpy as np
-from scipy.interpolate import BarycentricInterpolator
 
 from lithozone.model import Array, Well, runs
-from lithozone.model.curves import CATALOGUE
+from lithozone.model.curves import CATALOGUE, STUCK
 
 Cleaning = Literal["plausible", "pauta", "off"]
 
-STUCK = 10.0  # metres of one exact value that no working tool reads
+WASHOUT = 4.0  # inches over gauge at which pad tools read mud
 LONGEST_FILL = 3  # samples; across more, a polynomial invents beds
 
 
@@ -30,14 +29,19 @@ def cleaned(well: Well, curve: str, rule: Cleaning = "plausible") -> Array:
     """
     if curve not in well.curves:
         return np.full(len(well.md), np.nan)
-    values = np.array(well.curves[curve], dtype=float)
+    return cleaned_values(well.md, well.curves[curve], curve, rule)
+
+
+def cleaned_values(md: Array, values: Array, curve: str, rule: Cleaning = "plausible") -> Array:
+    """Like :func:`cleaned`, for values that stand in for a curve."""
+    values = np.array(values, dtype=float)
     values[~np.isfinite(values)] = np.nan
     if rule != "off":
         low, high = CATALOGUE[curve].plausible if curve in CATALOGUE else (-np.inf, np.inf)
-        values[(values < low) | (values > high) | _stuck(well.md, values)] = np.nan
+        values[(values < low) | (values > high) | _stuck(md, values, curve)] = np.nan
     if is_logarithmic(curve):
         values = np.log10(np.maximum(values, 1e-3))
-    return pauta(well.md, values) if rule == "pauta" else values
+    return pauta(md, values) if rule == "pauta" else values
 
 
 def is_logarithmic(curve: str) -> bool:
@@ -50,6 +54,8 @@ def pauta(md: Array, values: Array) -> Array:
     Runs of up to three dropped samples are filled by the cubic Lagrange polynomial through the two
     samples on each side. Longer runs, and gaps that were there before, are left as NaN.
     """
+    from scipy.interpolate import BarycentricInterpolator  # slow to import, and picking tops does without it
+
     if not np.isfinite(values).any():
         return values.copy()
     gross = np.abs(values - np.nanmean(values)) > 3 * np.nanstd(values)
@@ -63,10 +69,24 @@ def pauta(md: Array, values: Array) -> Array:
     return filled
 
 
-def _stuck(md: Array, values: Array) -> Array:
+def washed_out(well: Well) -> Array:
+    """Return where the hole is so far over gauge that pad tools read mud."""
+    caliper = well.curves.get("CALI")
+    if caliper is None or np.isnan(caliper).all():
+        return np.zeros(len(well.md), dtype=bool)
+    # Bit size is seldom logged, so the usual hole over each 50 m stands for the gauge.
+    blocks = [block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / 50)))]
+    tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
+    around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes
+    return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)
+
+
+def _stuck(md: Array, values: Array, curve: str) -> Array:
     starts, stops = runs(values)
-    lengths = stops - starts
-    # In a blocked or modelled log, constant beds are the rule and mean nothing.
-    if 2 * lengths[lengths > 2].sum() > np.isfinite(values).sum():
-        return np.zeros(len(values), dtype=bool)
-    return np.repeat((lengths > 20) & (md[stops - 1] - md[starts] > STUCK), lengths)
+    lengths, levels = stops - starts, values[starts]
+    stuck = (lengths > 20) & (md[stops - 1] - md[starts] > STUCK)
+    if stuck.any() and (curve not in CATALOGUE or np.nanmin(levels) < np.nanmax(levels)):
+        # In a blocked or modelled log, constant beds are the rule. Padding at the two ends must not pass for that.
+        others = np.isfinite(levels) & ~np.isin(levels, levels[stuck][np.argsort(lengths[stuck])[-2:]])
+        stuck &= 2 * lengths[others & (lengths > 2)].sum() < lengths[others].sum()
+    return np.repeat(stuck, lengths)

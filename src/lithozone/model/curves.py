@@ -9,6 +9,8 @@ from .units import METRES
 
 _FOOT = METRES["ft"]
 
+STUCK = 10.0  # metres of one exact value that no working tool reads
+
 
 @dataclass(frozen=True)
 class Quantity:

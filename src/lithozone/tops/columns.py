@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lithozone.model import Array, InputError, Well, runs
-from lithozone.model.curves import CATALOGUE, usual_curve
+from lithozone.logs.cleaning import cleaned_values, washed_out
+from lithozone.model import Array, InputError, Well
+from lithozone.model.curves import usual_curve
 
 DEFAULT_CURVES = ("GR", "RDEP", "NPHI", "RHOB", "DT", "PE")
 STEEPEST = 80.0  # degrees from vertical; past it, measured depth no longer crosses the beds in order
 SLICES = 4  # to a cell, for placing a top within it
-FLAT_RUN = 5.0  # metres of one repeated value mean a stuck or padded tool
-WASHOUT = 4.0  # inches over gauge at which pad tools read mud
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,19 +108,10 @@ def to_column(well: Well, curves: Sequence[str], step: float) -> Column | None:
 def conditioned(well: Well, curves: Sequence[str]) -> Array:
     """Return ``(curves, samples)`` with resistivities as logarithms, and NaN for whatever is not rock."""
     logs = np.full((len(curves), len(well.md)), np.nan)
-    washed_out, longest = _washed_out(well), max(FLAT_RUN / well.step, 10)
     for row, name in zip(logs, curves, strict=True):
-        if (values := measured(well, name)) is None:
-            continue
-        row[:] = values
-        if quantity := CATALOGUE.get(name):
-            starts, ends = runs(values)
-            flat = np.repeat(ends - starts > longest, ends - starts)
-            row[flat | (values < quantity.plausible[0]) | (values > quantity.plausible[1])] = np.nan
-            if quantity.logarithmic:
-                row[:] = np.log10(np.maximum(row, 1e-3))
-        if name in ("RHOB", "PE"):
-            row[washed_out] = np.nan
+        if (values := measured(well, name)) is not None:
+            row[:] = cleaned_values(well.md, values, name)
+    logs[np.ix_(np.isin(curves, ("RHOB", "PE")), washed_out(well))] = np.nan
     return logs
 
 
@@ -136,17 +126,6 @@ def measured(well: Well, name: str) -> Array | None:
     if name == "RDEP":
         return well.curves.get("RMED", well.curves.get("RSHA"))
     return None
-
-
-def _washed_out(well: Well) -> Array:
-    caliper = well.curves.get("CALI")
-    if caliper is None or np.isnan(caliper).all():
-        return np.zeros(len(well.md), dtype=bool)
-    # Bit size is seldom logged, so the usual hole over each 50 m stands for the gauge.
-    blocks = [block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / 50)))]
-    tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
-    around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes
-    return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)
 
 
 def _cell_means(sampled: Array, logs: Array, centres: Array, step: float) -> tuple[Array, Array]:
