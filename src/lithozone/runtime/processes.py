@@ -1,11 +1,15 @@
 """Handing work to other processes on this machine, for work that holds the GIL too much to share threads."""
 
+import pickle
 import signal
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky.backend.reduction import dumps
 
 IDLE = 20  # seconds after which a process with no work ends, so that none outlives a parent that was killed
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
@@ -16,10 +20,13 @@ _work: Callable[[Any], Any]
 @contextmanager
 def processes_taking(count: int, work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
     """Send ``work`` to each of some new processes once. Yield a function from an item to its future, and ``count``."""
+    sent = bytes(dumps(work))  # or each process would keep the next waiting while it imported the work's modules
     # Unlike the standard library's, these start afresh without running the user's script again.
-    pool = ProcessPoolExecutor(count, timeout=IDLE, initializer=_take, initargs=(work,), env=ONE_THREAD)
+    pool = ProcessPoolExecutor(count, timeout=IDLE, initializer=_take, initargs=(sent,), env=ONE_THREAD)
     try:
-        yield (lambda item: pool.submit(_do, item)), count
+        # Submitting starts processes. Ctrl-C must break into neither side of that, or the pool never shuts down.
+        with ThreadPoolExecutor(1, initializer=_hold_interrupts) as starter:
+            yield (lambda item: starter.submit(pool.submit, _do, item).result()), count
     except BrokenProcessPool as error:
         remedy = "close other programs, or set LOKY_MAX_CPU_COUNT=1 to work in one process"
         raise ChildProcessError(f"a worker process ended, most likely for want of memory; {remedy}") from error
@@ -27,10 +34,17 @@ def processes_taking(count: int, work: Callable[[Any], Any]) -> Iterator[tuple[C
         pool.shutdown()
 
 
-def _take(work: Callable[[Any], Any]) -> None:
+def _hold_interrupts() -> None:
+    """Keep Ctrl-C from this thread, and from the processes that it starts."""
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # started later, it would lift the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
+def _take(sent: bytes) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    _work = work
+    _work = pickle.loads(sent)  # from the parent, through a pipe; never from a file
 
 
 def _do(item: Any) -> Any:
