@@ -32,7 +32,7 @@ def test_a_scored_well_never_learns_from_its_own_labels():
     assert len(both) > 100
     assert both["p_Sand_x"].equals(both["p_Sand_y"])
     assert first.summary["accuracy"] > 0.9 > 0.6 > second.summary["accuracy"]
-    assert first.zones == "zones from the interpreter's tops in 1 of 1 wells"
+    assert first.zones == "zones from the interpreter's tops"
 
 
 def test_picked_zones_are_named_as_such():

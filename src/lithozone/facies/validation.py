@@ -182,7 +182,9 @@ class Exam:
         kinds = {"person": "the interpreter's tops", "accepted": "picked tops"}
         counts = tops.groupby("origin")["well"].nunique()
         return "zones from " + " and ".join(
-            f"{words} in {counts[origin]} of {len(wells)} wells" for origin, words in kinds.items() if origin in counts
+            words if counts[origin] == len(wells) else f"{words} in {counts[origin]} of {len(wells)} wells"
+            for origin, words in kinds.items()
+            if origin in counts
         )
 
 

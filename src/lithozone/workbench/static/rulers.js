@@ -37,7 +37,7 @@ export function drawFrame(context, { slots, left, right }, top = HEAD, base = ca
 
 function drawScale(context, { name, unit, scale }, middle, width, y) {
   const reach = width / 2 - 3;
-  const small = { size: 9, colour: MUTED };
+  const small = { size: 9, colour: MUTED, most: reach - 2 }; // so that the two ends never touch
   text(context, name, middle, y - 6, { size: 10, bold: true, colour: scale.colour, align: "center", most: width - 4 });
   line(context, [[middle - reach, y + 0.5], [middle + reach, y + 0.5]], scale.colour);
   text(context, short(scale.left), middle - reach, y + 7, small);
