@@ -1,4 +1,4 @@
-"""Ctrl-C, which a terminal sends to every process of a command, ends it cleanly while workers are starting."""
+"""Ctrl-C, which a terminal sends to every process of a command, ends it cleanly at awkward moments."""
 
 import os
 import subprocess
@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-SCRIPT = """
+STARTING = """
 import functools, os, signal, sys, threading, time
 import joblib, psutil
 from lithozone.runtime.parallel import spread
@@ -30,9 +30,36 @@ except KeyboardInterrupt:
 """
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+COMPILING = """
+import os, signal, sys, threading
+import jax
+import lithozone as lz
+
+def press_ctrl_c(event, seconds, fun_name="", **_):
+    if event.endswith("jaxpr_to_mlir_module_duration") and "step" in fun_name:
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+jax.monitoring.register_event_duration_secs_listener(press_ctrl_c)
+try:
+    lz.TopPicker().fit(lz.demo.tidal_field(wells=5, blind=1).field)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups")
+
+
+def ending(script, *words):
+    line = [sys.executable, "-c", script, *map(str, words)]
+    ended = subprocess.run(line, capture_output=True, text=True, start_new_session=True, timeout=180, check=False)
+    return ended.returncode, ended.stderr
+
+
 @pytest.mark.parametrize(("workers", "delay"), [(1, 0.0), (1, 0.1), (2, 0.1), (2, 1.5)])
 def test_ctrl_c_leaves_no_traceback_and_no_process_waiting(workers, delay):
-    line = [sys.executable, "-c", SCRIPT, str(workers), str(delay)]
-    ended = subprocess.run(line, capture_output=True, text=True, start_new_session=True, timeout=60, check=False)
-    assert (ended.returncode, ended.stderr) == (130, "")
+    assert ending(STARTING, workers, delay) == (130, "")
+
+
+def test_ctrl_c_while_a_network_compiles_is_no_crash():
+    assert ending(COMPILING) == (130, "")

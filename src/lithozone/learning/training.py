@@ -1,6 +1,7 @@
 """The training loop that every network shares."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -42,7 +43,7 @@ class Trainer:
             self._optimiser = optax.multi_transform(
                 {True: muon, False: self._optimiser}, lambda weights: {name: orthogonal(name) for name in weights}
             )
-        self._first_moments = jax.jit(self._optimiser.init)
+        self._first_moments = _compiled(self._optimiser.init)
 
         def step(state: Any, batch: Any, rate: float) -> tuple[Any, Any]:
             weights, moments = state
@@ -51,7 +52,7 @@ class Trainer:
             moved = {name: weight + rate * change[name] for name, weight in weights.items()}
             return ({**moved, **overwritten}, moments), value
 
-        self._step = jax.jit(step)
+        self._step = _compiled(step)
 
     def start(self, weights: Weights) -> Any:
         """Return the state that ``advance`` carries forward."""
@@ -86,6 +87,19 @@ class Trainer:
     def weights(state: Any) -> Weights:
         """Return a state's weights as plain arrays."""
         return {name: np.asarray(weight) for name, weight in state[0].items()}
+
+
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Like ``jax.jit``, but Ctrl-C waits for the compiler: left running, it crashes Python on the way out."""
+    jitted = jax.jit(function)
+
+    def call(*arguments: Any) -> Any:
+        if threading.current_thread() is not threading.main_thread():
+            return jitted(*arguments)
+        with ThreadPoolExecutor(1) as aside:
+            return aside.submit(jitted, *arguments).result()
+
+    return call
 
 
 def one_cycle(peak: float, steps: int) -> Array:
