@@ -55,6 +55,16 @@ def test_one_interpreted_well_without_positions_still_gives_picks(tmp_path):
     assert "There are no maps" in text_of(results.report)
 
 
+@pytest.mark.parametrize("complete", ["no well", "every well"])
+def test_a_run_reports_however_many_wells_have_all_the_tops(tmp_path, complete):
+    field = layer_cake(blind=0)
+    tops = field.tops.drop(index=[0, 6, 12, 18, 24, 25]) if complete == "no well" else field.tops
+    results = lz.run(replace(field, tops=tops, facies=field.facies[:0]), tmp_path, settings=QUICK, folds=0)
+    assert results.report.exists()
+    assert (results.picks["status"] == "given").sum() == len(tops)
+    assert results.picks.dtypes.equals(lz.tops.pick_table(field, [], [], []).dtypes)
+
+
 def test_facies_are_classified_in_a_field_without_tops(tmp_path):
     results = lz.run(replace(layer_cake(("W-1", "W-2", "W-3"), blind=1), tops=tops_table()), tmp_path, settings=QUICK)
     assert set(results.skipped) == {"Tops", "Cubes"}

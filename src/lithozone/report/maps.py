@@ -72,5 +72,6 @@ def maps_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, line: S
         "Given and picked tops, each where its well meets it.",
     )
     thickness = tops.zone_thicknesses(field, picks).groupby("zone")["thickness_tvd"].sum()
-    add("thickness", thickness.idxmax(), "The thickest zone. The workbench maps every top and zone.")
+    if thickness.any():
+        add("thickness", thickness.idxmax(), "The thickest zone. The workbench maps every top and zone.")
     return section

@@ -14,10 +14,24 @@ Status = Literal["given", "picked", "absent", "above_log", "below_log", "no_data
 #: One well's known tops: measured depth in metres, or None for a top marked absent.
 Known = Mapping[str, float | None]
 
-COLUMNS = (
-    *("well", "top", "md", "md_low", "md_high", "unit", "probability", "status"),
-    *("tvdss", "easting", "northing", "md_alternative", "alternative_probability", "origin", "notes"),
-)
+#: The table's columns, each with its type. An empty table has them too, so that tables can be joined.
+COLUMNS: dict[str, type] = {
+    "well": str,
+    "top": str,
+    "md": float,
+    "md_low": float,
+    "md_high": float,
+    "unit": str,
+    "probability": float,
+    "status": str,
+    "tvdss": float,
+    "easting": float,
+    "northing": float,
+    "md_alternative": float,
+    "alternative_probability": float,
+    "origin": str,
+    "notes": str,
+}
 
 
 @dataclass(frozen=True)
@@ -77,7 +91,7 @@ def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks:
         for pick, (easting, northing, tvdss) in zip(listed, places, strict=True):
             notes = "; ".join(filter(None, [pick.notes, *well.doubts])) if pick.origin == "predicted" else ""
             rows.append({**vars(pick), "easting": easting, "northing": northing, "tvdss": tvdss, "notes": notes})
-    table = pd.DataFrame(rows, columns=list(COLUMNS)).assign(unit=field.tops_unit)
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).assign(unit=field.tops_unit).astype(COLUMNS)
     lengths = ["md", "md_low", "md_high", "tvdss", "md_alternative"]
-    table[lengths] = (table[lengths].astype(float) / METRES[field.tops_unit]).round(4)
+    table[lengths] = (table[lengths] / METRES[field.tops_unit]).round(4)
     return table.round({"probability": 3, "alternative_probability": 3, "easting": 2, "northing": 2})
