@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from lithozone.learning.boosting import Boosting
+from lithozone.learning.trees.boosting import Boosting
 from lithozone.logs.context import USUAL_CURVES, cleaned_logs, context_columns
 from lithozone.model import facies_at
 

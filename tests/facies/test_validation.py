@@ -11,7 +11,7 @@ from scipy.stats import f_oneway
 import lithozone as lz
 from lithozone.facies.folds import make_folds
 from lithozone.facies.labels import sample_shares
-from lithozone.facies.ranking import rank_curves
+from lithozone.facies.published.ranking import rank_curves
 from lithozone.model import Trajectory, facies_at
 
 TRUTH = bedded_field()

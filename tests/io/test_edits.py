@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as some
 from layer_cake import layer_cake, true_tops
 
-from lithozone.io.edits import EDITS_FILE, Edit, apply_edits, read_edits, with_edits, write_edits
+from lithozone.io.field.edits import EDITS_FILE, Edit, apply_edits, read_edits, with_edits, write_edits
 from lithozone.model import InputError, tops_table
 
 CAP = float(true_tops(0)[0])

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lithozone as lz
-from lithozone.io.log_files import read_logs
+from lithozone.io.logs.files import read_logs
 from lithozone.io.source import Source
 
 # Every file that is refused, by the words of its cause.

@@ -8,9 +8,9 @@ import segyio
 from elastic_rocks import LINES, PLACES, segyio_cube
 
 from lithozone import InputError, io
-from lithozone.io import segy_survey
-from lithozone.io.segy import trace_record
-from lithozone.io.segy_writing import derived_cubes
+from lithozone.io.segy import geometry
+from lithozone.io.segy.cube import trace_record
+from lithozone.io.segy.writing import derived_cubes
 
 VALUES = np.random.default_rng(0).integers(1, 120, (len(LINES), 9)).astype(float)
 HEADERS = {189: LINES[:, 0], 193: LINES[:, 1], 181: PLACES[:, 0] * 10, 185: PLACES[:, 1] * 10, 71: -10}
@@ -108,9 +108,9 @@ def test_a_full_disk_is_named_and_leaves_the_earlier_cubes(tmp_path, monkeypatch
 
 def test_a_survey_is_thinned_to_a_grid_but_finds_the_exact_nearest_trace(tmp_path, monkeypatch):
     cube = io.open_cube(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS))
-    monkeypatch.setattr(segy_survey, "MOST_TRACES", 20)
+    monkeypatch.setattr(geometry, "MOST_TRACES", 20)
     monkeypatch.setattr(io.Cube, "blocks", lambda cube, _: [range(n, n + 6) for n in range(0, cube.traces, 6)])
-    survey = segy_survey.survey_cube(cube, PLACES[[9, 47]] + [3, 4])
+    survey = geometry.survey_cube(cube, PLACES[[9, 47]] + [3, 4])
     assert (list(survey.nearest), list(survey.distance.round(6)), survey.spacing) == (
         [9, 47],
         [5, 5],

@@ -9,11 +9,12 @@ from scipy.special import softmax
 from sklearn import metrics as reference
 from sklearn.gaussian_process import GaussianProcessClassifier, kernels
 
-from lithozone.learning import dense, metrics
-from lithozone.learning.boosting import Boosting
+from lithozone.learning import metrics
 from lithozone.learning.calibration import fit_pool, pooled
 from lithozone.learning.gaussian_process import fit_gaussian_process, gaussian_process_probabilities
-from lithozone.learning.trees import Trees
+from lithozone.learning.nets import dense
+from lithozone.learning.trees.arrays import Trees
+from lithozone.learning.trees.boosting import Boosting
 
 
 def drawn(count, seed=0):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from lithozone.learning import unet
+from lithozone.learning.nets import unet
 from lithozone.learning.settings import configure
 from lithozone.learning.splits import well_folds
 from lithozone.model import Field, InputError, Trajectory, Well

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lithozone.tops import fusion
-from lithozone.tops.chain import INNER, OPEN, solve_chain
-from lithozone.tops.clues import CONTEXT
-from lithozone.tops.decision import choose_cells, level_of, quantiles
+from lithozone.tops.chain import fusion
+from lithozone.tops.chain.decoding import choose_cells, level_of, quantiles
+from lithozone.tops.chain.features import CONTEXT
+from lithozone.tops.chain.forward_backward import INNER, OPEN, solve_chain
 
 
 def random_chain(seed, tops, cells):

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from layer_cake import layer_cake, true_tops
 
+from lithozone.correlation.dtw import tie_costs
+from lithozone.correlation.pair_costs import PairCosts
+from lithozone.correlation.similarity import CAP, channels, default_similarity
+from lithozone.correlation.well_grid import conditioned, to_grid
 from lithozone.model import Field, Trajectory, Well, tops_table
-from lithozone.tops.columns import conditioned, to_column
-from lithozone.tops.framework import build_framework
-from lithozone.tops.pair_costs import PairCosts
-from lithozone.tops.references import NOBODY
-from lithozone.tops.similarity import CAP, channels, default_similarity
-from lithozone.tops.structure import expected_depths
-from lithozone.tops.warping import tie_costs
+from lithozone.tops.chain.evidence.structure import expected_depths
+from lithozone.tops.chain.framework import build_framework
+from lithozone.tops.chain.references import NOBODY
 
 BEDS = np.repeat(np.random.default_rng(0).normal(size=(2, 120)), 4, axis=1).astype(np.float32)
 
@@ -108,7 +108,7 @@ def test_the_beds_of_a_blocked_log_are_no_gaps():
 
 def test_a_gap_between_runs_stays_a_gap():
     md = np.r_[np.arange(0, 50, 0.25), np.arange(80, 120, 0.25)]
-    column = to_column(Well("W", md, {"GR": 50 + md}), ["GR"], 0.5)
+    column = to_grid(Well("W", md, {"GR": 50 + md}), ["GR"], 0.5)
     gap = (column.depth > 50.5) & (column.depth < 79.5)
     assert np.isnan(column.logs[0, gap]).all()
     np.testing.assert_allclose(column.logs[0, 1:90], 50 + column.depth[1:90], atol=0.01)
@@ -116,7 +116,7 @@ def test_a_gap_between_runs_stays_a_gap():
 
 def test_the_column_is_vertical_and_ends_where_the_hole_turns_horizontal():
     path = Trajectory.from_angles([0, 1060, 1070, 1140], [60, 60, 92, 92], [0, 0, 0, 0])
-    column = to_column(replace(layer_cake().wells["W-1"], trajectory=path), ["GR"], 0.25)
+    column = to_grid(replace(layer_cake().wells["W-1"], trajectory=path), ["GR"], 0.25)
     assert column.turned_at == pytest.approx(1065, abs=10)
     assert column.md[20] - column.md[0] == pytest.approx(10)
 

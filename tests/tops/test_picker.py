@@ -12,7 +12,7 @@ from layer_cake import TOPS, layer_cake, true_tops
 
 import lithozone as lz
 from lithozone.model import Trajectory, Well, tops_table
-from lithozone.tops.network import network_inputs, network_scores
+from lithozone.tops.chain.evidence.network import network_inputs, network_scores
 
 NAMES = tuple(f"W-{number}" for number in range(1, 9))
 TRUTH = true_tops(7)
@@ -161,8 +161,8 @@ def test_a_wrong_datum_does_not_reach_the_networks_hints(field, picker):
 
 def test_picking_in_processes_gives_the_same_model_and_picks(field, picker, monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    for module in ("lessons", "picker"):
-        monkeypatch.setattr(f"lithozone.tops.{module}.PER_PROCESS", 1)
+    for module in ("training_set", "picker"):
+        monkeypatch.setattr(f"lithozone.tops.chain.{module}.PER_PROCESS", 1)
     pd.testing.assert_frame_equal(lz.TopPicker(steps=0).fit(field).predict(field), picker.predict(field))
 
 

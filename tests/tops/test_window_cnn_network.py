@@ -6,7 +6,7 @@ from literal_network import literal_logits
 from scipy.special import softmax
 
 from lithozone.tops.window_cnn import fitting, network
-from lithozone.tops.window_cnn.settings import Settings
+from lithozone.tops.window_cnn.settings import WindowSettings
 
 
 def uneven_weights(rng):
@@ -72,7 +72,7 @@ def test_schedule_stops_early_halves_the_rate_and_keeps_the_best_epoch(monkeypat
     monkeypatch.setattr(fitting, "_trainer", lambda width: trainer)
     monkeypatch.setattr(fitting, "_scores", lambda weights, examples, width: (losses[weights["epoch"] - 1], 0.0))
     examples = fitting.Examples(np.zeros((2, 64, 35), np.float32), np.zeros(35, np.int32))
-    best, history = fitting.train(examples, examples, 2, Settings(), np.random.default_rng(0))
+    best, history = fitting.train(examples, examples, 2, WindowSettings(), np.random.default_rng(0))
     assert best == {"epoch": 9}
     assert history["learning_rate"].tolist() == [1e-3] * 7 + [5e-4] * 7 + [2.5e-4] * 5
     assert trainer.images == [[16, 16, 3]] * 19

@@ -17,12 +17,12 @@ from lithozone.tops.window_cnn.examples import assign_roles, interpreted_wells, 
 from lithozone.tops.window_cnn.features import choose_features
 from lithozone.tops.window_cnn.images import profiles
 from lithozone.tops.window_cnn.scanning import place_windows
-from lithozone.tops.window_cnn.settings import Settings
+from lithozone.tops.window_cnn.settings import WindowSettings
 
 
 def prepared(field, **settings):
     logged = field.select(field.horizons["well"])
-    features = choose_features(field, logged, Settings(**settings))
+    features = choose_features(field, logged, WindowSettings(**settings))
     wells = interpreted_wells(field, logged, TOPS, features)
     return features.learned([well.column for well in wells], [well.tops.interval(well.column) for well in wells]), wells
 
@@ -126,11 +126,11 @@ def test_split_is_80_20_with_20_for_validation_and_keeps_sidetracks_together():
     field = changed(field, lambda well: replace(well, parent="W-0"), ["W-25"])
     wells = np.repeat(list(field.wells), 4)
     for seed in range(5):
-        role = assign_roles(field, wells, Settings(), np.random.default_rng(seed)).reshape(26, 4)
+        role = assign_roles(field, wells, WindowSettings(), np.random.default_rng(seed)).reshape(26, 4)
         assert (role == role[:, :1]).all()
         assert role[0, 0] == role[25, 0]
         assert np.unique(role[:25, 0], return_counts=True)[1].tolist() == [5, 16, 4]  # test, training, validation
-    role = assign_roles(field, wells[:100], Settings(split="zones"), np.random.default_rng(0))
+    role = assign_roles(field, wells[:100], WindowSettings(split="zones"), np.random.default_rng(0))
     assert np.unique(role, return_counts=True)[1].tolist() == [20, 64, 16]
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lithozone.learning.dense import fit_regressor, regress
 from lithozone.learning.metrics import r_squared
+from lithozone.learning.nets.dense import fit_regressor, regress
 from lithozone.learning.splits import families, well_folds
 from lithozone.logs.cleaning import cleaned
 from lithozone.model import Array, Field, Finding, InputError

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from lithozone.io.segy import Cube
-from lithozone.io.segy_survey import Survey, survey_cube
+from lithozone.io.segy.cube import Cube
+from lithozone.io.segy.geometry import Geometry, survey_cube
 from lithozone.model import METRES, Array, Field, Finding, Well
 from lithozone.runtime.monitor import notify
 
@@ -41,7 +41,7 @@ class Tie:
     inversion: Inversion
     ai: Cube
     vpvs: Cube
-    survey: Survey
+    survey: Geometry
     stations: dict[str, tuple[Array, Array]]
     velocity: float
     unit: Unit = "ms"

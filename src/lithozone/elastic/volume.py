@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lithozone import io
-from lithozone.io.segy import Cube, Traces, trace_record
-from lithozone.io.segy_writing import OutputCube, derived_cubes
+from lithozone.io.segy.cube import Cube, Traces, trace_record
+from lithozone.io.segy.writing import OutputCube, derived_cubes
 from lithozone.learning.metrics import UNCLASSIFIED
 from lithozone.model import Array, Finding, InputError
 from lithozone.runtime.monitor import notify

@@ -9,10 +9,10 @@ import pandas as pd
 from lithozone.model import Field, InputError
 from lithozone.runtime.monitor import track
 
+from .base import FaciesMethod
 from .folds import Split, merged
-from .method import FaciesMethod
-from .methods import make_classifiers
-from .validation import Exam, FaciesValidation, report_missed
+from .registry import make_classifiers
+from .validation import CrossValidation, FaciesValidation, report_missed
 
 TEST_SHARE = 0.3
 
@@ -46,14 +46,16 @@ def compare(
     """
     by_name = {model.method: model for model in models or make_classifiers(field)}
     first = next(iter(by_name.values()))
-    exam = Exam.set_for(field, first, split)
-    tenths = exam.folds(10, first.random_state)
+    scoring = CrossValidation.set_for(field, first, split)
+    tenths = scoring.folds(10, first.random_state)
     test = merged(tenths[: max(round(TEST_SHARE * len(tenths)), 1)])
-    development = exam.without(test)
+    development = scoring.without(test)
     if len(same_folds := development.folds(folds, first.random_state)) < 2:
-        remedy = "use the split blocks" if exam.split == "wells" else "describe more"
+        remedy = "use the split blocks" if scoring.split == "wells" else "describe more"
         raise InputError(f"too few labels are left once {TEST_SHARE:.0%} are set aside; {remedy}")
-    scores = {name: development.sat(model, same_folds, penalty) for name, model in track(by_name.items(), "Comparing")}
+    scores = {
+        name: development.score(model, same_folds, penalty) for name, model in track(by_name.items(), "Comparing")
+    }
     common = np.all([score.samples["facies"].notna() for score in scores.values()], axis=0)
     rows = [
         {
@@ -67,4 +69,4 @@ def compare(
     by = "accuracy" if penalty is None else "penalty"
     table = table.sort_values(by, ascending=penalty is not None, kind="stable", ignore_index=True)
     report_missed(scores[table["method"][0]])
-    return FaciesComparison(table, scores, exam.sat(by_name[table["method"][0]], [test], penalty))
+    return FaciesComparison(table, scores, scoring.score(by_name[table["method"][0]], [test], penalty))

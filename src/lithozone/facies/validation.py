@@ -9,13 +9,13 @@ import pandas as pd
 
 from lithozone.learning import metrics
 from lithozone.model import METRES, Array, Field, Finding, InputError, counted
-from lithozone.runtime.monitor import aside, notify, track
+from lithozone.runtime.monitor import capture_findings, notify, track
 
+from .base import FaciesMethod
 from .beds import boundaries, stated_costs
 from .core_shift import shift_core
 from .folds import DESCRIPTIONS, EVERYTHING, Fold, Split, make_folds, split_for
 from .labels import facies_names, sample_shares
-from .method import FaciesMethod
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +68,7 @@ class FaciesValidation:
 
 
 @dataclass(frozen=True, eq=False)
-class Exam:
+class CrossValidation:
     """What methods may learn from, and the answers: each well's scored depths (metres) and true facies."""
 
     field: Field
@@ -78,7 +78,7 @@ class Exam:
     shifts: pd.DataFrame
 
     @classmethod
-    def set_for(cls, field: Field, model: FaciesMethod, split: Split) -> "Exam":
+    def set_for(cls, field: Field, model: FaciesMethod, split: Split) -> "CrossValidation":
         names = facies_names(field)
         settled, shifts = shift_core(field, model.core_shift, model.max_shift)
         answers = {}
@@ -101,14 +101,14 @@ class Exam:
             self.field, {name: md for name, (md, _) in self.answers.items()}, self.split, count, random_state
         )
 
-    def without(self, fold: Fold) -> "Exam":
+    def without(self, fold: Fold) -> "CrossValidation":
         kept = {name: ~fold.holds(name, md, with_gap=True) for name, (md, _) in self.answers.items()}
         answers = {
             name: (md[kept[name]], true[kept[name]]) for name, (md, true) in self.answers.items() if kept[name].any()
         }
         return replace(self, field=fold.training(self.field), answers=answers)
 
-    def sat(self, model: FaciesMethod, folds: Sequence[Fold], penalty: pd.DataFrame | None) -> FaciesValidation:
+    def score(self, model: FaciesMethod, folds: Sequence[Fold], penalty: pd.DataFrame | None) -> FaciesValidation:
         if penalty is not None:
             stated_costs(penalty, self.names)  # a bad table is refused before any training
         if self.split != "wells":
@@ -157,7 +157,7 @@ class Exam:
     def _fold(self, model: FaciesMethod, fold: Fold, penalty: pd.DataFrame | None) -> list[pd.DataFrame]:
         blind, wells = fold.training(self.field), list(fold.intervals)
         predicted = {}
-        with aside():
+        with capture_findings():
             try:
                 fitted = replace(model).fit(blind)
             except InputError as error:
@@ -207,14 +207,16 @@ def validate(
     scored_folds
         Stop after so many folds, to save time.
     """
-    exam = Exam.set_for(field, model, split if isinstance(folds, int) else "wells")
+    scoring = CrossValidation.set_for(field, model, split if isinstance(folds, int) else "wells")
     if isinstance(folds, int):
-        held_out = exam.folds(folds, model.random_state)
-    elif unlabelled := [well.name for names in folds for well in field.select(names) if well.name not in exam.answers]:
+        held_out = scoring.folds(folds, model.random_state)
+    elif unlabelled := [
+        well.name for names in folds for well in field.select(names) if well.name not in scoring.answers
+    ]:
         raise InputError(f"{', '.join(unlabelled)} cannot be held out, having no facies beside a log")
     else:
         held_out = [Fold(dict.fromkeys(names, EVERYTHING)) for names in folds]
-    validation = exam.sat(model, held_out[:scored_folds], penalty)
+    validation = scoring.score(model, held_out[:scored_folds], penalty)
     report_missed(validation)
     return validation
 

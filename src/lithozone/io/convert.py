@@ -10,21 +10,27 @@ import pandas as pd
 from lithozone.model import METRES, Finding, InputError, Well
 from lithozone.model.curves import catalogue_name
 
-from . import headings as h
-from .facies_table import curve_beds, facies_curve, facies_rows, is_intervals, read_facies
-from .heads import is_heads, read_heads
-from .log import Log
-from .log_files import LOG_ONLY, is_las, is_log, read_logs
-from .log_output import significant, write_logs
+from .export.logs import significant, write_logs
+from .export.tables import write_table
+from .export.tops import write_tops
+from .facies.table import curve_beds, facies_curve, facies_rows, is_intervals, read_facies
+from .logs.files import LOG_ONLY, is_las, is_log, read_logs
+from .logs.log import Log
+from .logs.rms import is_rms
+from .logs.splice import splice
+from .logs.standard_log import metric_step, standardise
 from .measures import Length
-from .rms import is_rms
-from .rows import Rows
 from .settings import Settings
-from .sheets import WORKBOOKS, read_sheets
 from .source import Source
-from .splice import splice
-from .standard_log import metric_step, standardise
-from .surveys import (
+from .tables import headings as h
+from .tables.rows import Rows
+from .tables.sheets import WORKBOOKS, read_sheets
+from .tables.table import Table
+from .tops.choice import classify_tops, respelt
+from .tops.table import headless_table, is_long, is_wide, long_tops, read_tops
+from .wells.heads import is_heads, read_heads
+from .wells.index import WellIndex
+from .wells.surveys import (
     checkshot_tables,
     has_angles,
     is_checkshots,
@@ -35,12 +41,6 @@ from .surveys import (
     split_wells,
     survey_tables,
 )
-from .table import Table
-from .table_output import write_table
-from .tops_choice import classify_tops, respelt
-from .tops_output import write_tops
-from .tops_table import headless_table, is_long, is_wide, long_tops, read_tops
-from .well_index import WellIndex
 
 
 @dataclass

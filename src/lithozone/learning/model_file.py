@@ -12,7 +12,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from lithozone.io.output import replacing
+from lithozone.io.export.atomic import replacing
 from lithozone.model import Array, InputError
 
 FORMAT_VERSION = 1

@@ -28,7 +28,7 @@ SHALE_SIGNS = ("GR", "NPHI-RHOB")
 BASELINES = (30.0, 150.0)  # metres over which an interpreter redraws the sand line and the shale line
 
 #: A column of inputs: its name, what it is made from (curves, ``zone``, ``position``), and its values.
-Column = tuple[str, tuple[str, ...], Array]
+NamedFeature = tuple[str, tuple[str, ...], Array]
 
 
 def input_curves(field: Field, wells: Sequence[Well], typed: Sequence[str] | None) -> tuple[str, ...]:
@@ -61,7 +61,7 @@ def speaks_of_rock(logs: Mapping[str, Array]) -> Array:
     return np.asarray(np.isfinite(of_rock or list(logs.values())).any(axis=0))
 
 
-def context_columns(logs: Mapping[str, Array], step: float, zones: Array | None = None) -> Iterator[Column]:
+def context_columns(logs: Mapping[str, Array], step: float, zones: Array | None = None) -> Iterator[NamedFeature]:
     """Yield the columns that describe each sample of a well's cleaned logs, spaced ``step`` metres apart.
 
     The names and their order depend only on the names of the logs. ``zones`` numbers each sample's zone,

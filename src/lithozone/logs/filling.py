@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field as Limits
 
-from lithozone.learning.boosting import Boosting
 from lithozone.learning.metrics import r_squared
 from lithozone.learning.splits import well_folds
-from lithozone.learning.trees import Trees
+from lithozone.learning.trees.arrays import Trees
+from lithozone.learning.trees.boosting import Boosting
 from lithozone.model import METRES, Array, Field, Finding, InputError, Well
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread

@@ -10,9 +10,9 @@ from .facies_scores import confusion_figure as confusion_figure
 from .facies_scores import draw_confusion as draw_confusion
 from .facies_scores import roc_figure as roc_figure
 from .facies_wells import facies_well_figure as facies_well_figure
-from .panel import Column as Column
-from .panel import Hanging as Hanging
+from .panel import DepthAxis as DepthAxis
 from .panel import Panel as Panel
+from .panel import PanelWell as PanelWell
 from .panel import build_panel as build_panel
 from .panel import close_reach as close_reach
 from .panel import default_window as default_window

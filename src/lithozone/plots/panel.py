@@ -41,7 +41,7 @@ class Zone:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class PanelWell:
     """One well of a panel. A zone that pinches out is kept, with no thickness, so that it can be drawn closing."""
 
     well: Well
@@ -54,13 +54,13 @@ class Column:
 class Panel:
     """Wells from left to right, the colour of each zone, and the unit that depths are labelled in."""
 
-    columns: Sequence[Column]
+    columns: Sequence[PanelWell]
     colours: Mapping[str, str] = field(default_factory=dict)
     unit: str = "m"
 
 
 @dataclass(frozen=True, eq=False)
-class Hanging:
+class DepthAxis:
     """Where a well's measured depths fall on the panel's vertical axis; both in metres, and both increasing."""
 
     md: Array
@@ -116,7 +116,7 @@ def well_column(
     picks: pd.DataFrame | None,
     order: Sequence[str],
     posterior: Posterior | None = None,
-) -> Column:
+) -> PanelWell:
     """Return one well of a panel: the tracks, with its own and its picked tops, and zones in this ``order``."""
     own = field.tops[(field.tops["well"] == well.name) & (field.tops["origin"] != "predicted")].dropna(subset="md")
     own = own.sort_values("md")
@@ -130,20 +130,20 @@ def well_column(
         for row in picks[(picks["well"] == well.name) & (picks["status"] == "picked")].itertuples():
             md, low, high = (depth * METRES[row.unit] for depth in (row.md, row.md_low, row.md_high))
             marks.append(Mark(row.top, md, "picked", low, high, _trimmed(posterior, row.top)))
-    return Column(well, tracks, marks, _zones(well, marks, order))
+    return PanelWell(well, tracks, marks, _zones(well, marks, order))
 
 
-def hang(columns: Sequence[Column], datum: str = "md") -> list[Hanging]:
+def hang(columns: Sequence[PanelWell], datum: str = "md") -> list[DepthAxis]:
     """Place each well on the vertical axis: ``md``, ``tvdss``, or vertical depth below the named top.
 
     A well that lacks the datum is lined up with the others by the tops it shares with them, and gets a note.
     """
     stations = [_stations(column) for column in columns]
     if datum == "md":
-        return [Hanging(md, md) for md in stations]
+        return [DepthAxis(md, md) for md in stations]
     # A hole that turns level or climbs would fold over itself; hold it at its deepest point instead.
     tvd = [
-        Hanging(md, np.maximum.accumulate(column.well.tvd(md)) + 1e-9 * md)
+        DepthAxis(md, np.maximum.accumulate(column.well.tvd(md)) + 1e-9 * md)
         for column, md in zip(columns, stations, strict=True)
     ]
     levels = [
@@ -162,11 +162,11 @@ def hang(columns: Sequence[Column], datum: str = "md") -> list[Hanging]:
             note = "no datum" if datum == "tvdss" else f"no {datum}"
             by_tops = [other[top] + moved - tops[top] for other, moved in placed for top in tops if top in other]
             shift = float(np.median(by_tops or [moved for _, moved in placed] or [0.0]))
-        hung.append(Hanging(path.md, path.level + shift, note))
+        hung.append(DepthAxis(path.md, path.level + shift, note))
     return hung
 
 
-def default_window(columns: Sequence[Column], hung: Sequence[Hanging]) -> tuple[float, float]:
+def default_window(columns: Sequence[PanelWell], hung: Sequence[DepthAxis]) -> tuple[float, float]:
     """Return the part of the vertical axis that holds the tops with a margin or, without tops, the logs."""
     pairs = list(zip(columns, hung, strict=True))
     tops = [float(path.at(mark.md)) for column, path in pairs for mark in column.marks if mark.kind != "other"]
@@ -177,13 +177,13 @@ def default_window(columns: Sequence[Column], hung: Sequence[Hanging]) -> tuple[
     return min(tops) - margin, max(tops) + 1.3 * margin
 
 
-def close_reach(columns: Sequence[Column]) -> float:
+def close_reach(columns: Sequence[PanelWell]) -> float:
     """Return how far above and below a top to look when correlating it, in metres: about two zones."""
     thicknesses = [zone.base - zone.top for column in columns for zone in column.zones if zone.base > zone.top]
     return float(np.clip(2 * np.median(thicknesses or [20]), 15, 150))
 
 
-def distances(columns: Sequence[Column]) -> list[str]:
+def distances(columns: Sequence[PanelWell]) -> list[str]:
     """Return the distance between each well and the next at their first tops, in words; empty where unknown."""
     places = [column.well.position(column.marks[0].md if column.marks else 0.0)[0, :2] for column in columns]
     apart = np.hypot(*np.diff(np.reshape(places, (-1, 2)), axis=0).T)
@@ -197,7 +197,7 @@ def check_datum(panel: Panel, datum: str) -> None:
         raise InputError(f"a panel cannot hang on {datum!r}; choose md, tvdss or one of {', '.join(panel.colours)}")
 
 
-def _stations(column: Column) -> Array:
+def _stations(column: PanelWell) -> Array:
     depths = [*column.well.md[:1], *column.well.md[-1:], *(mark.md for mark in column.marks)] or [0.0]
     inside = np.linspace(min(depths), max(depths) + 1, 2 if column.well.trajectory is None else 400)
     return np.concatenate([[inside[0] - 1e4], inside, [inside[-1] + 1e4]])

@@ -16,7 +16,7 @@ from matplotlib.transforms import Bbox, TransformedBbox
 from lithozone.model import METRES
 
 from .colours import blend
-from .panel import Column, Hanging, Mark, Panel, check_datum, default_window, distances, hang
+from .panel import DepthAxis, Mark, Panel, PanelWell, check_datum, default_window, distances, hang
 from .style import INK, MUTED, RULE, new_figure, styled
 from .track_figure import Slot, draw_header, draw_track, header_height
 from .tracks import CurveTrack, round_step
@@ -34,8 +34,8 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class _Placed:
-    column: Column
-    hanging: Hanging
+    column: PanelWell
+    depth_axis: DepthAxis
     left: float
     right: float
     slots: Sequence[Slot]
@@ -93,23 +93,23 @@ def draw_panel(
 
 
 def _lay_out(
-    columns: Sequence[Column], hung: Sequence[Hanging], window: tuple[float, float], room: float
+    columns: Sequence[PanelWell], hung: Sequence[DepthAxis], window: tuple[float, float], room: float
 ) -> list[_Placed]:
     fixed = len(columns) * (DEPTH_WIDTH + GAP) - GAP
     inches = np.clip((room - fixed) / (sum(track.width for one in columns for track in one.tracks) or 1), 0.46, 1.25)
     placed, left = [], 0.0
-    for column, hanging in zip(columns, hung, strict=True):
+    for column, depth_axis in zip(columns, hung, strict=True):
         edges = left + DEPTH_WIDTH + np.cumsum([0, *(track.width * inches for track in column.tracks)])
-        slots = [Slot(start, end - start, hanging, window) for start, end in pairwise(edges)]
+        slots = [Slot(start, end - start, depth_axis, window) for start, end in pairwise(edges)]
         right = max(edges[-1], left + 0.8)
-        placed.append(_Placed(column, hanging, left, right, slots))
+        placed.append(_Placed(column, depth_axis, left, right, slots))
         left = right + GAP
     return placed
 
 
 def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, float], body: float) -> None:
     for zone in one.column.zones:
-        top, base = one.hanging.at([zone.top, zone.base])
+        top, base = one.depth_axis.at([zone.top, zone.base])
         for right, paleness in ((one.right, 0.9), (one.left + DEPTH_WIDTH, 0.55)):
             colour = blend(panel.colours[zone.name], "#ffffff", paleness)
             axes.add_artist(Rectangle((one.left, top), right - one.left, base - top, color=colour, lw=0))
@@ -119,11 +119,11 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
     axes.vlines(edges, *window, color=FRAME, lw=0.5, zorder=4, clip_on=False)
     axes.hlines(window[1], one.left, one.right, color=FRAME, lw=0.5, zorder=4, clip_on=False)
 
-    first, last = np.interp(window, one.hanging.level, one.hanging.md) / METRES[panel.unit]
+    first, last = np.interp(window, one.depth_axis.level, one.depth_axis.md) / METRES[panel.unit]
     step = round_step((window[1] - window[0]) / METRES[panel.unit], body * 2.2)
     depths = np.arange(np.ceil(first / step), last / step)[:400] * step
     above = window[0] - (window[1] - window[0]) * 0.07 / body
-    for depth, level in zip(depths, one.hanging.at(depths * METRES[panel.unit]), strict=True):
+    for depth, level in zip(depths, one.depth_axis.at(depths * METRES[panel.unit]), strict=True):
         if min(level - above, 2 * (window[1] - level)) > (window[1] - window[0]) * 0.13 / body:
             axes.text(one.left + DEPTH_WIDTH / 2, level, f"{depth:g}", size=6, ha="center", va="center", zorder=6)
             above = level
@@ -132,19 +132,21 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
 
 
 def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
-    level, start = float(one.hanging.at(mark.md)), one.left + DEPTH_WIDTH
+    level, start = float(one.depth_axis.at(mark.md)), one.left + DEPTH_WIDTH
     colour = _line_colour(mark, panel)
     if any(other.top == mark.top and other.kind == "picked" for other in one.column.marks) and mark.kind != "picked":
         colour = INK  # a blind well: the answer is drawn in ink beside our pick
     if mark.high > mark.low:
-        low, high = one.hanging.at([mark.low, mark.high])
+        low, high = one.depth_axis.at([mark.low, mark.high])
         box = Rectangle((start, low), one.right - start, high - low, color=panel.colours[mark.top], lw=0)
         axes.add_artist(box).set(alpha=0.28, zorder=1.5)  # behind the logs, whose shading must stay true
         x = start + 0.04 + 0.05 * (one.column.marks.index(mark) % 2)
         axes.plot([x + 0.03, x, x, x + 0.03], [low, low, high, high], color=colour, lw=1, zorder=5)
     if mark.posterior is not None:
         md, share = mark.posterior
-        axes.fill_betweenx(one.hanging.at(md), one.right, one.right + PEAK * share, color=colour, lw=0, zorder=5).set(
+        axes.fill_betweenx(
+            one.depth_axis.at(md), one.right, one.right + PEAK * share, color=colour, lw=0, zorder=5
+        ).set(
             clip_box=TransformedBbox(Bbox([[0, 0], [2, 1]]), axes.transAxes)  # past the last well too
         )
     axes.plot([start, one.right], [level] * 2, color=colour, lw=1.1, ls=_LINES[mark.kind], zorder=5)
@@ -152,7 +154,7 @@ def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
 
 def _draw_head(head: Axes, one: _Placed, unit: str, scales: float) -> None:
     width = one.right - one.left
-    name = one.column.well.name + (f" ({one.hanging.note})" if one.hanging.note else "")
+    name = one.column.well.name + (f" ({one.depth_axis.note})" if one.depth_axis.note else "")
     size = min(8.5, width * 120 / len(name))
     head.add_artist(Rectangle((one.left, 0), width, scales + 0.24, fc="none", ec=FRAME, lw=0.5, clip_on=False))
     head.add_artist(Rectangle((one.left, scales), width, 0.24, color="#243442", lw=0.5, clip_on=False))
@@ -168,8 +170,8 @@ def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> Non
     shapes, fills, lines = [], [], []
     for zone in one.column.zones:
         if zone.name in beyond:
-            near = one.hanging.at([zone.top, zone.base])
-            far = other.hanging.at([beyond[zone.name].top, beyond[zone.name].base])
+            near = one.depth_axis.at([zone.top, zone.base])
+            far = other.depth_axis.at([beyond[zone.name].top, beyond[zone.name].base])
             shapes.append([(one.right, near[0]), (other.left, far[0]), (other.left, far[1]), (one.right, near[1])])
             fills.append(blend(panel.colours[zone.name], "#ffffff", 0.55))
             lines.append(blend(panel.colours[zone.name], "#000000", 0.25))
@@ -185,8 +187,8 @@ def _name_tops(axes: Axes, placed: Sequence[_Placed], panel: Panel, window: tupl
     for one in reversed(placed):
         fresh = {mark.top: mark for mark in reversed(one.column.marks) if mark.top not in named}
         marks = sorted(fresh.values(), key=lambda mark: (mark.md, rank.get(mark.top, 0)))
-        marks = [mark for mark in marks if window[0] <= one.hanging.at(mark.md) <= window[1]]
-        levels = one.hanging.at([mark.md for mark in marks])
+        marks = [mark for mark in marks if window[0] <= one.depth_axis.at(mark.md) <= window[1]]
+        levels = one.depth_axis.at([mark.md for mark in marks])
         if named:
             look = {"size": 6, "ha": "right", "va": "bottom", "bbox": {"fc": "w", "lw": 0, "pad": 0.6, "alpha": 0.85}}
             kept, x, levels = np.diff(levels, prepend=window[0]) > 0.8 * line, one.right - 0.04, levels - 0.2 * line

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from lithozone.io.output import replacing
+from lithozone.io.export.atomic import replacing
 from lithozone.model import InputError
 
 INK, MUTED, RULE, ACCENT, WARNING = "#1c2733", "#66727f", "#d5dbe1", "#14688c", "#c2492f"

@@ -10,7 +10,7 @@ from matplotlib.patches import Polygon
 
 from lithozone.model import Array
 
-from .panel import Hanging
+from .panel import DepthAxis
 from .style import INK, MUTED, RULE
 from .tracks import CROSSOVER, RAMP, BedTrack, CurveTrack, ShareTrack, Track
 
@@ -20,16 +20,16 @@ _ROWS = 1500  # more than a printed panel can show
 
 @dataclass(frozen=True)
 class Slot:
-    """The place of a track: its left edge and width in inches, its well's hanging, and the depths in view."""
+    """The place of a track: its left edge and width in inches, its well's depth_axis, and the depths in view."""
 
     left: float
     width: float
-    hanging: Hanging
+    depth_axis: DepthAxis
     window: tuple[float, float]
 
     def visible(self, md: Array) -> tuple[slice, Array]:
         """Return the samples in view, with one more at each end, and their levels."""
-        level = self.hanging.at(md)
+        level = self.depth_axis.at(md)
         first, last = np.searchsorted(level, self.window)
         rows = slice(max(first - 1, 0), last + 1)
         return rows, level[rows]
@@ -104,7 +104,7 @@ def _draw_ramp(axes: Axes, slot: Slot, across: Array, level: Array) -> None:
 
 
 def _draw_beds(axes: Axes, slot: Slot, track: BedTrack) -> None:
-    top, base = slot.hanging.at(track.top), slot.hanging.at(track.base)
+    top, base = slot.depth_axis.at(track.top), slot.depth_axis.at(track.base)
     seen = (base > slot.window[0]) & (top < slot.window[1])
     left, right = slot.left, slot.left + slot.width
     boxes = [[(left, a), (right, a), (right, b), (left, b)] for a, b in zip(top[seen], base[seen], strict=True)]

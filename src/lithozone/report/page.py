@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from lithozone.io.export.atomic import replacing
 from lithozone.io.names import distinct, safe_name
-from lithozone.io.output import replacing
 from lithozone.model import Field, Finding
 from lithozone.runtime.parallel import spread_apart
 

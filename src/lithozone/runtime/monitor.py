@@ -30,7 +30,7 @@ def monitor(on_progress: OnProgress | None = None) -> Iterator[list[Finding]]:
 
 
 @contextmanager
-def aside() -> Iterator[list[Finding]]:
+def capture_findings() -> Iterator[list[Finding]]:
     """Collect the block's findings without passing them, or its progress, to outer monitors."""
     findings: list[Finding] = []
     token = _listeners.set(((None, findings),))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from lithozone.model import Finding
 
-from .monitor import aside, notify, track
+from .monitor import capture_findings, notify, track
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -120,7 +120,7 @@ def _threads_taking(threads: int, work: Callable[[Any], Any]) -> Iterator[tuple[
 def _as_worker(work: Callable[[Item], Result], item: Item) -> tuple[Result, list[Finding]]:
     token = _in_worker.set(True)  # work that spreads further then stays in its thread
     try:
-        with aside() as findings:
+        with capture_findings() as findings:
             return work(item), findings
     finally:
         _in_worker.reset(token)

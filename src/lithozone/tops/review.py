@@ -9,10 +9,10 @@ import pandas as pd
 from lithozone.model import METRES, Array, Field, InputError, Well
 from lithozone.runtime.parallel import spread
 
-from .clues import PER_PROCESS
-from .picker import TopPicker
+from .chain.features import PER_PROCESS
+from .chain.picker import TopPicker
+from .chain.solution import Solution
 from .picks import Known, Pick, known_tops, wells_to_pick
-from .solution import Solution
 
 AUDIT_COLUMNS = ["well", "top", "md", "md_model", "md_low", "md_high", "unit", "difference", "suspicion"]
 SUSPECT = 0.5

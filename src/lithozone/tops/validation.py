@@ -11,12 +11,12 @@ from lithozone.learning.splits import well_folds
 from lithozone.model import METRES, Field, InputError
 from lithozone.runtime.monitor import track
 
-from .framework import Framework, build_framework
-from .importance import MOST_WELLS, curve_importance
-from .methods import Picker
-from .picker import TopPicker
-from .references import NOBODY
-from .structure import expected_depths
+from .chain.evidence.structure import expected_depths
+from .chain.framework import Framework, build_framework
+from .chain.importance import MOST_WELLS, curve_importance
+from .chain.picker import TopPicker
+from .chain.references import NOBODY
+from .registry import Picker
 
 
 @dataclass(frozen=True, eq=False)

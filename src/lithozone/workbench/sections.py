@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 import lithozone as lz
-from lithozone.plots import Column, Track
-from lithozone.runtime.monitor import aside
+from lithozone.plots import PanelWell, Track
+from lithozone.runtime.monitor import capture_findings
 
 from .decisions import Change
 from .review import Review, Solved
@@ -39,7 +39,7 @@ class Sections:
         predicted = None
         if self.review.classifier and well.has_log:
             solved = self.review.solve(name)
-            with aside():
+            with capture_findings():
                 predicted = self.review.classifier.predict(solved.field.with_picks(solved.picks), [name])
         logs = lz.plots.log_tracks(well, scales=self._scales)
         return [*logs, *lz.plots.facies_tracks(self.field, name, predicted, self.facies_colours)]
@@ -89,7 +89,7 @@ class Sections:
             raise lz.InputError(f"a section holds at most {MOST_WELLS} wells; remove some")
         return {name: self.review.solve(name) for name in names}
 
-    def _column(self, name: str, solved: Solved) -> Column:
+    def _column(self, name: str, solved: Solved) -> PanelWell:
         picks = solved.picks
         suspects = self.review.suspects(name)
         if suspects is not None and len(suspects := suspects.dropna(subset="md_model")):
@@ -98,7 +98,7 @@ class Sections:
         well = self.field.wells[name]
         return lz.plots.well_column(solved.field, well, (), picks, self.review.order, solved.posterior)
 
-    def _tops(self, column: Column, solved: Solved) -> dict[str, Any]:
+    def _tops(self, column: PanelWell, solved: Solved) -> dict[str, Any]:
         well = column.well
         edits = list(self.review.decisions.by_well.get(well.name, {}).values())
         return {

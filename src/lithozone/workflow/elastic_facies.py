@@ -9,7 +9,7 @@ import pandas as pd
 
 from lithozone import elastic, facies
 from lithozone.model import METRES, Field, InputError, facies_table, runs
-from lithozone.runtime.monitor import aside
+from lithozone.runtime.monitor import capture_findings
 
 GAMMA_WELLS, OTHER_WELLS = 4, 12  # checked by default, and the most that are only learned from
 #: Logs that owe nothing to the gamma ray. Computed curves, such as shale volume and effective porosity, often do.
@@ -59,7 +59,7 @@ def gamma_check(
 
 def _predicted_without_gamma(field: Field, settings: Mapping[str, Any], names: Sequence[str]) -> Field | None:
     """Tops are left out too, since they are mostly picked on the gamma ray."""
-    with aside():
+    with capture_findings():
         shifted = facies.with_shifted_core(field)
         wells = {
             name: replace(well, curves={curve: log for curve, log in well.curves.items() if curve in _FREE_OF_GAMMA})

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from lithozone.correlation.well_grid import WellGrid
 from lithozone.learning.splits import families
 from lithozone.model import Array, Field, Finding, Well
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
+from lithozone.tops.picks import known_tops
 
-from ..columns import Column
-from ..picks import known_tops
 from .features import Features, beds_by_well
 from .images import Tops, cut_zones, profiles, usual_thicknesses
 from .network import ROWS
-from .settings import Settings
+from .settings import WindowSettings
 
 FEWEST_FAMILIES = 5  # with fewer, whole wells cannot be spared for both validation and test
 
@@ -28,7 +28,7 @@ class Interpreted:
 
     name: str
     tops: Tops
-    column: Column
+    column: WellGrid
 
 
 def interpreted_wells(
@@ -56,7 +56,7 @@ def zone_images(wells: Sequence[Interpreted], order: Sequence[str], features: Fe
     return pd.DataFrame(rows, columns=["well", "zone", "thickness"]), np.concatenate(images, axis=-1)
 
 
-def assign_roles(field: Field, wells: Sequence[str], settings: Settings, rng: np.random.Generator) -> Array:
+def assign_roles(field: Field, wells: Sequence[str], settings: WindowSettings, rng: np.random.Generator) -> Array:
     """Deal images, given by their ``wells``, to ``test``, then the rest to ``validation`` and ``training``."""
     family: Mapping[str, int] = families(field.wells.values())
     group = pd.factorize(np.array([family[well] for well in wells]))[0]
@@ -75,5 +75,5 @@ def assign_roles(field: Field, wells: Sequence[str], settings: Settings, rng: np
     return np.asarray(rng.permutation(roles)[group])
 
 
-def _measured(features: Features, item: tuple[Well, pd.DataFrame | None]) -> Column | None:
+def _measured(features: Features, item: tuple[Well, pd.DataFrame | None]) -> WellGrid | None:
     return features.measure(*item)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from lithozone.correlation.well_grid import WellGrid, choose_curves, conditioned, to_grid
 from lithozone.logs.cleaning import is_logarithmic
 from lithozone.model import Array, Field, InputError, Well, facies_at
 from lithozone.model.curves import usual_curve
 
-from ..columns import Column, choose_curves, conditioned, to_column
-from .settings import Settings
+from .settings import WindowSettings
 
 CUTOFFS = {"GR": (0.0, 150.0), "RHOB": (1.95, 2.95), "NPHI": (0.0, 0.45), "PE": (2.0, 7.0)}
 STAND_INS = ("DT", "SP", "RDEP")  # for those of the four that a field lacks; resistivity last, as it follows fluid
@@ -57,9 +57,9 @@ class Features:
         """The number of the feature that holds classes, if one does."""
         return len(self.curves) if self.facies else None
 
-    def measure(self, well: Well, beds: pd.DataFrame | None = None) -> Column | None:
+    def measure(self, well: Well, beds: pd.DataFrame | None = None) -> WellGrid | None:
         """Return a well with every feature as a log, clipped but not scaled. None if it has none of the curves."""
-        if (column := to_column(well, self.curves, self.step)) is None:
+        if (column := to_grid(well, self.curves, self.step)) is None:
             return None
         logs = []
         for curve, log in zip(self.curves, column.logs, strict=True):
@@ -73,7 +73,7 @@ class Features:
         logs += [np.linalg.norm(column.position[:, :2] - point, axis=1) for point in self.points]
         return replace(column, logs=np.array(logs, dtype=float))
 
-    def scale(self, column: Column, interval: slice) -> Array:
+    def scale(self, column: WellGrid, interval: slice) -> Array:
         """Return ``(features, samples)`` scaled, with NaN in gaps. ``interval`` is the well's zoned samples."""
         low, high = np.array(self.low), np.array(self.high)
         if self.scaling != "training":
@@ -84,7 +84,7 @@ class Features:
     def filled(self, scaled: Array) -> Array:
         return np.where(np.isnan(scaled), np.array(self.usual, np.float32)[:, None], scaled)
 
-    def learned(self, columns: Sequence[Column], intervals: Sequence[slice]) -> "Features":
+    def learned(self, columns: Sequence[WellGrid], intervals: Sequence[slice]) -> "Features":
         """Return these features with the scales that the training wells give."""
         low, high = _extremes(np.hstack([_extremes(column.logs).T for column in columns]))
         for row, name in enumerate(self.names):
@@ -97,7 +97,7 @@ class Features:
         return replace(scales, usual=means.mean().fillna(0.5).tolist())
 
 
-def choose_features(field: Field, wells: Sequence[Well], settings: Settings) -> Features:
+def choose_features(field: Field, wells: Sequence[Well], settings: WindowSettings) -> Features:
     """Decide the inputs from the interpreted ``wells``. The scales are still to be ``learned``."""
     sample = wells[:: 1 + len(wells) // 200]
     curves = choose_curves(wells, settings.curves) if settings.curves else _usual_curves(sample)

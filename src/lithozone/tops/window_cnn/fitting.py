@@ -13,10 +13,10 @@ from lithozone.model import Array
 from lithozone.runtime.monitor import track
 
 from . import network
-from .settings import Settings
+from .settings import WindowSettings
 
 if TYPE_CHECKING:
-    from lithozone.learning.training import Trainer
+    from lithozone.learning.nets.training import Trainer
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Examples:
 
 @threadpool_limits.wrap(1, "blas")  # scoring an epoch is small work, and idle BLAS threads would spin against JAX's
 def train(
-    training: Examples, validation: Examples, zones: int, settings: Settings, rng: np.random.Generator
+    training: Examples, validation: Examples, zones: int, settings: WindowSettings, rng: np.random.Generator
 ) -> tuple[dict[str, Array], pd.DataFrame]:
     """Return the weights of the epoch with the least validation loss, and a row of figures per epoch."""
     trainer = _trainer(settings.width)
@@ -65,7 +65,7 @@ def _scores(weights: dict[str, Array], examples: Examples, width: int) -> tuple[
     return float(-np.log(np.maximum(given, 1e-7)).mean()), float((chances.argmax(axis=1) == examples.zones).mean())
 
 
-def _batches(examples: Examples, settings: Settings, rng: np.random.Generator) -> Iterator[Any]:
+def _batches(examples: Examples, settings: WindowSettings, rng: np.random.Generator) -> Iterator[Any]:
     order, size = rng.permutation(len(examples.zones)), settings.batch_size
     for start in range(0, len(order), size):
         chosen = order[start : start + size]
@@ -76,7 +76,7 @@ def _batches(examples: Examples, settings: Settings, rng: np.random.Generator) -
 
 @cache
 def _trainer(width: int) -> "Trainer":
-    from lithozone.learning.training import Trainer, jax
+    from lithozone.learning.nets.training import Trainer, jax
 
     def cross_entropy(weights: Any, batch: Any) -> tuple[Any, dict[str, Any]]:
         profiles, zones, present, masks = batch

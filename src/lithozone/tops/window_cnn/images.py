@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array, Well
 from lithozone.model.stratigraphy import in_order
+from lithozone.tops.picks import Known
 
-from ..columns import Column
-from ..picks import Known
 from .network import ROWS
 
 
@@ -32,7 +32,7 @@ class Tops:
         depth = np.where(np.isnan(md), np.nan, well.tvd(np.nan_to_num(md)))
         return cls(md, depth, np.array([top in known and known[top] is None for top in order]))
 
-    def interval(self, column: Column) -> slice:
+    def interval(self, column: WellGrid) -> slice:
         """Return the samples from the first top in the order to the last; the log's end stands in for either."""
         first, last = np.clip(np.round(column.cell(self.depth[[0, -1]])), 0, len(column))
         start, stop = int(np.nan_to_num(first)), int(np.nan_to_num(last, nan=len(column)))
@@ -69,7 +69,7 @@ def usual_thicknesses(wells: Sequence[Tops]) -> Array:
     return np.asarray((thickness.median() * thickness.notna().mean()).fillna(0))
 
 
-def cut_zones(tops: Tops, column: Column, curves: int, usual: Array) -> tuple[Array, Array, Array]:
+def cut_zones(tops: Tops, column: WellGrid, curves: int, usual: Array) -> tuple[Array, Array, Array]:
     """Return the number, first sample and length in samples of each zone that is whole in a well's log.
 
     A zone runs to the next picked top; the deepest in the order, to the end of the log. Where tops
@@ -87,7 +87,7 @@ def cut_zones(tops: Tops, column: Column, curves: int, usual: Array) -> tuple[Ar
     return picked[whole], first[whole], samples[whole]
 
 
-def logged_share(column: Column, curves: int, first: Array, samples: Array) -> Array:
+def logged_share(column: WellGrid, curves: int, first: Array, samples: Array) -> Array:
     """Return how much of each piece has a value in any of the leading ``curves`` features."""
     logged = np.append(0, np.cumsum(np.isfinite(column.logs[:curves]).any(axis=0)))
     ends = np.interp([first, first + samples], np.arange(len(logged)), logged)

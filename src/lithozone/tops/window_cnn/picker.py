@@ -14,13 +14,13 @@ from lithozone.learning.model_file import StoredModel, grouped, write_model
 from lithozone.learning.settings import configure
 from lithozone.model import METRES, Array, DepthUnit, Field, InputError, Well
 from lithozone.runtime.parallel import spread
+from lithozone.tops.picks import Known, Pick, known_tops, pick_table, wells_to_pick
 
-from ..picks import Known, Pick, known_tops, pick_table, wells_to_pick
 from . import network
 from .examples import Interpreted, assign_roles, interpreted_wells, zone_images
 from .features import Features, beds_by_well, choose_features
 from .fitting import Examples, train
-from .settings import Settings
+from .settings import WindowSettings
 from .zonation import Zonation, Zoner
 
 KEPT_FOR_IMPORTANCE = 200  # held-out images; each is classified 100 times per feature
@@ -29,7 +29,7 @@ _Job = tuple[Well, Known, pd.DataFrame | None]
 
 
 @dataclass(kw_only=True)
-class WindowCNN(Settings):
+class WindowCNN(WindowSettings):
     """Pick tops by the published method: a 2-D network names zone images, then names windows slid down a well.
 
     It names zones well but places their boundaries less well than ``TopPicker``, and is not the default.

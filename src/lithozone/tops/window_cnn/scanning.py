@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array, InputError
 from lithozone.runtime.parallel import spread
 
-from ..columns import Column
 from .features import Features
 from .filters import Windows
 from .images import logged_share, profiles
@@ -42,7 +42,7 @@ def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[
 
 
 def name_windows(
-    column: Column, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
+    column: WellGrid, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
 ) -> Windows:
     """Name the windows that are at least half logged. ``classify`` maps profiles to each zone's probability."""
     logged = logged_share(column, len(features.curves), first, size) >= 0.5

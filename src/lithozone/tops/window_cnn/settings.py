@@ -30,7 +30,7 @@ Sizes = Annotated[list[PositiveInt], Field(min_length=1, max_length=1000), Befor
 
 
 @dataclass(kw_only=True)
-class Settings:
+class WindowSettings:
     """See ``WindowCNN``."""
 
     curves: list[str] | None = None

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import METRES, Array, DepthUnit, Finding, Well
 from lithozone.runtime.monitor import notify
+from lithozone.tops.picks import Known, Pick
 
-from ..columns import Column
-from ..picks import Known, Pick
 from . import filters, network
 from .boundaries import place_tops, top_ranges
 from .features import DEPTH, DISTANCES, Features
@@ -121,7 +121,7 @@ class Zoner:
             picks = self._picks(well.name, column, windows, score * ordered, chosen, given, tops)
         return Zonation(well.name, table.round(3), [pick for pick in picks if pick.top not in known])
 
-    def scan(self, column: Column, span: range, interval: slice) -> filters.Windows:
+    def scan(self, column: WellGrid, span: range, interval: slice) -> filters.Windows:
         """Name every window within ``span``. ``interval`` is the part of the well that ``scaling=interval`` uses."""
         sizes = self.sizes or spanning_sizes(self.thickness / self.features.step)
         logs = self.features.filled(self.features.scale(column, interval))
@@ -131,7 +131,7 @@ class Zoner:
     def _picks(
         self,
         well: str,
-        column: Column,
+        column: WellGrid,
         windows: filters.Windows,
         weight: Array,
         chosen: Array,
@@ -160,7 +160,7 @@ class Zoner:
                 picks.append(Pick(well, top, "absent", probability=chance, notes=notes))
         return picks
 
-    def _caveats(self, well: str, column: Column, tops: Tops) -> list[str]:
+    def _caveats(self, well: str, column: WellGrid, tops: Tops) -> list[str]:
         words = {DEPTH: "datum", **dict.fromkeys(DISTANCES, "position")}
         empty = np.isnan(column.logs).all(axis=1)
         lacking = dict.fromkeys(words.get(name, name) for name in np.array(self.features.names)[empty].tolist())
@@ -180,7 +180,7 @@ def _bounded(wanted: Array, given: Array, samples: int) -> range:
     return range(int(np.fmax.reduce(given[:first], initial=0)), int(np.fmin.reduce(given[last:], initial=samples)))
 
 
-def _md(column: Column | None, samples: Array) -> Array:
+def _md(column: WellGrid | None, samples: Array) -> Array:
     if column is None:
         return np.empty(0)
     return np.asarray(np.interp(samples, np.arange(len(column)), column.md))

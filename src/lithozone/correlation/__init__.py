@@ -1,0 +1,1 @@
+"""Tying one well's logs to another's. It needs no tops."""

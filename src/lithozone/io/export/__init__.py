@@ -1,0 +1,1 @@
+"""Writing tables, tops and logs."""

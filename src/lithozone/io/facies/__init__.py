@@ -1,0 +1,1 @@
+"""Tables of facies, and of the costs of mistaking them."""

@@ -1,0 +1,1 @@
+"""A field's folder as a whole."""

@@ -1,0 +1,113 @@
+"""Finding a field's files."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lithozone.io.logs.files import LOG_FILES
+from lithozone.io.names import listed
+from lithozone.io.settings import FILE_NAME, PARTS, Settings, parse_settings
+from lithozone.io.source import Source
+from lithozone.io.tables.sheets import TABLES
+from lithozone.model import Finding, InputError
+
+_RESULTS = "results"
+
+
+@dataclass
+class Folder:
+    """A field's folder: its settings, the files of each part, and the findings that all of them add to."""
+
+    root: Path
+    settings: Settings = field(default_factory=Settings)
+    written: dict[str, Any] = field(default_factory=dict)
+    sources: dict[str, list[Source]] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        own = [self.root / FILE_NAME] if (self.root / FILE_NAME).exists() else []
+        return (*own, *(source.path for sources in self.sources.values() for source in sources))
+
+
+def open_folder(path: str | Path) -> Folder:
+    root = Path(path)
+    if not root.is_dir():
+        raise InputError(f"{root} is not a folder; give the field's folder, the one that holds logs/")
+    folder = Folder(root)
+    if (root / FILE_NAME).is_file():
+        folder.settings, folder.written = parse_settings(Source(root / FILE_NAME, FILE_NAME).text(), root / FILE_NAME)
+    entries = sorted(root.iterdir())
+    for part in PARTS:
+        place = _place(folder, part, entries)
+        folder.sources[part] = [] if place is None else _sources(folder, part, place)
+    if not folder.sources["logs"]:
+        raise InputError(
+            f"{root} has no logs; put them in {root / 'logs'}, or give their folder under [paths] in {FILE_NAME}"
+        )
+    read = set(folder.files)
+    if unread := [
+        entry.name
+        for entry in entries
+        if entry.suffix.lower() in LOG_FILES and entry not in read and _shown(entry.name)
+    ]:
+        message = f"{listed(unread)}: not named wells, tops or facies; to use one, name it under [paths] in {FILE_NAME}"
+        folder.findings.append(Finding("file not read", message, "note"))
+    return folder
+
+
+def _place(folder: Folder, part: str, entries: list[Path]) -> Path | None:
+    if part in folder.settings.paths:
+        place = folder.root / folder.settings.paths[part]
+        if not place.exists():
+            raise InputError(f"{FILE_NAME} gives {place} for {part}, but there is no such file or folder")
+        return place
+    suffixes = LOG_FILES if part == "logs" else TABLES
+    named = [entry for entry in entries if entry.stem.casefold() == part]
+    found = [entry for entry in named if entry.suffix.lower() in suffixes]
+    found = found or [entry for entry in named if entry.is_dir() and not entry.suffix]
+    found = [entry for entry in named if entry.is_dir() and not entry.suffix and part == "logs"] or found
+    if len(found) > 1:
+        choices = " and ".join(entry.name for entry in found)
+        raise InputError(f"{folder.root} has both {choices}; remove one, or choose under [paths] in {FILE_NAME}")
+    return found[0] if found else None
+
+
+def _shown(name: str) -> bool:
+    return not name.startswith((".", "~$", "__MACOSX")) and name.casefold() not in ("thumbs.db", "desktop.ini")
+
+
+def _sources(folder: Folder, part: str, place: Path) -> list[Source]:
+    def source(path: Path, label: str) -> Source:
+        return Source(path, label, part, folder.settings, folder.findings)
+
+    if not place.is_dir():
+        return [source(place, _label(place, folder.root))]
+    sources, skipped = [], []
+    seen = {(folder.root / _RESULTS).resolve()}
+    for name, folders, files in os.walk(place, followlinks=True):
+        here = Path(name)
+        if here.resolve() in seen:
+            folders.clear()
+            continue
+        seen.add(here.resolve())
+        folders[:] = sorted(filter(_shown, folders))
+        above = "" if here == folder.root else f"{_label(here, folder.root)}/"
+        for file in sorted(filter(_shown, files)):
+            path = here / file
+            if not above and path.stem.casefold() in (*PARTS, "lithozone", "lithozone-edits"):
+                continue
+            if file.lower().endswith(LOG_FILES if part == "logs" else TABLES):
+                sources.append(source(path, above + file))
+            else:
+                skipped.append(above + file)
+    if skipped:
+        folder.findings.append(
+            Finding("file not read", f"{listed(skipped)}: not a format that we read as {part}", "note")
+        )
+    return sources
+
+
+def _label(path: Path, root: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -1,0 +1,207 @@
+"""Reading a field's folder."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from lithozone.io.facies.table import curve_beds, facies_curve, facies_rows, measured_beds, overlaps, read_facies
+from lithozone.io.names import label_key, listed
+from lithozone.io.settings import FILE_NAME
+from lithozone.io.tables.rows import Rows
+from lithozone.io.tables.table import Table
+from lithozone.io.tops.choice import choose_tops, measured_tops, outside_logs, respelt
+from lithozone.io.tops.table import long_tops, read_tops
+from lithozone.io.wells.heads import read_heads
+from lithozone.io.wells.index import WellIndex, find_wells
+from lithozone.model import METRES, DepthUnit, Field, Finding, InputError, Well, facies_table, tops_table
+
+from .edits import apply_edits
+from .folder import Folder, open_folder
+from .log_matching import assign_logs, link_orphans, without_logs
+from .logs import leaving_out, logged_well, read_all_logs, refuse_without_logs
+from .trajectories import Known, locate_wells
+
+
+def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits: bool = True) -> Field:
+    """Read a field's folder: its logs, and whichever of well heads, tops, facies, surveys and checkshots it has.
+
+    Parameters
+    ----------
+    folder
+        The folder that holds ``logs/``.
+    wells
+        Read the log data of these wells only, which is much quicker. The others keep their heads, paths and tops.
+    edits
+        Whether to lay the edits made in the workbench over the tops.
+
+    Returns
+    -------
+    Field
+        With depths in metres. A log or survey that cannot be read is left out, and is among its ``findings``.
+
+    Raises
+    ------
+    InputError
+        If the settings or a table of wells, tops or facies cannot be read, or no log can.
+    """
+    found = open_folder(folder)
+    settings, findings = found.settings, found.findings
+    heads, tops, facies = (
+        [rows for source in found.sources[part] for rows in read(source)]
+        for part, read in (("wells", read_heads), ("tops", read_tops), ("facies", read_facies))
+    )
+    index = WellIndex(settings.matches)
+    unnamed = [rows for rows in (*tops, *facies) if (rows.frame["well"] == "").all() and len(rows.frame)]
+    for rows in (*heads, *tops, *facies):
+        if rows not in unnamed:
+            index.adopt(rows, distinct=rows in heads)
+
+    logs = read_all_logs(found, {rows.unit.unit for rows in (*tops, *facies) if rows.unit}, skim=bool(wells))
+    files = {
+        file.casefold().replace("\\", "/"): well
+        for rows in heads
+        for well, file in rows.frame[["well", "file"]].to_numpy()
+        if file
+    }
+    tabled = set(index.uwis)
+    owned = assign_logs(logs, index, files)
+    headed = {well for rows in heads for well in rows.frame["well"].tolist()}
+    _merge(
+        link_orphans([well for well in index.uwis if well not in owned and well not in headed], owned),
+        index,
+        [*tops, *facies],
+        found,
+    )
+    for rows in unnamed:
+        _name_by_file(rows, index)
+
+    wanted = set(find_wells(index, wells)) if wells else set(index.uwis)
+    read = {name: logged_well(name, owned.get(name, []), name in wanted) for name in index.uwis}
+    every, spans = (
+        {name: well for name, (well, _) in read.items()},
+        {name: span for name, (_, span) in read.items() if span},
+    )
+    if not spans:
+        raise refuse_without_logs(found)
+    findings += without_logs(
+        [name for name in every if name not in owned], [name for name in owned if name not in tabled]
+    )
+    log_units = Counter(well.depth_unit for name, well in every.items() if name in spans)
+    possible = set(METRES) if any(log.in_inches for log in logs) else set(log_units)
+    known = Known(found, index, owned, spans, possible)
+    crs = locate_wells(known, every, heads)
+
+    picks, beds = _tops(known, every, tops), _facies(known, every, facies)
+    usual = log_units.most_common(1)[0][0]
+    field = Field(
+        every,
+        picks,
+        beds,
+        tops_unit=_unit([*tops, *facies], usual),
+        facies_unit=_unit([*facies, *tops], usual),
+        name=settings.name or found.root.resolve().name,
+        synthetic=settings.synthetic,
+        crs=crs,
+        settings=found.written | _zone_order(found, picks),
+        root=found.root,
+        files=found.files,
+    )
+    findings += [*index.findings, *outside_logs(picks, spans, field.tops_unit), *field.stratigraphy.findings]
+    field = replace(field, findings=tuple(dict.fromkeys(findings)))
+    return apply_edits(field) if edits else field
+
+
+def _zone_order(folder: Folder, tops: pd.DataFrame) -> dict[str, list[str]]:
+    """Return the stated order of tops, if there is one, in the table's spelling."""
+    spelt = {label_key(name): name for name in tops["top"].unique()}
+    stated = folder.settings.zone_order
+    if spelt and (unknown := [name for name in stated if label_key(name) not in spelt]):
+        folder.findings.append(
+            Finding("unknown top", f"zone_order names {listed(unknown)}, which no well has", "note", file=FILE_NAME)
+        )
+    return {"zone_order": [spelt.get(label_key(name), name) for name in stated]} if stated else {}
+
+
+def _unit(tables: Sequence[Rows], usual: DepthUnit) -> DepthUnit:
+    return next((rows.unit.unit for rows in tables if rows.unit), usual)
+
+
+def _merge(links: dict[str, str], index: WellIndex, tables: Sequence[Rows], folder: Folder) -> None:
+    """Make one well of a name and a UWI that different tables use for it."""
+    for orphan, well in links.items():
+        index.merge(orphan, well)
+        folder.findings.append(
+            Finding("well spelt two ways", f"{orphan} is this well, by its log's header", "note", well)
+        )
+    for rows in tables if links else ():
+        rows.frame = rows.frame.assign(well=[links.get(well, well) for well in rows.frame["well"].tolist()])
+
+
+def _name_by_file(rows: Rows, index: WellIndex) -> None:
+    """Give a table with no column of wells to the well that its file names, or to the only one there is."""
+    source = rows.table.source
+    stem = source.path.stem
+    bare = stem.casefold().replace(source.part, "").strip(" _-")
+    well = index.stated(source.label, source.path.name) or index.find(stem) or index.find(bare)
+    if well is None and len(index.uwis) != 1:
+        raise source.refusal("no column says which well each row is in; add one headed well, or name the file after it")
+    rows.frame = rows.frame.assign(well=well or next(iter(index.uwis)))
+
+
+def _within_logs(known: Known, part: str, read: Callable[[Table], Rows], covered: set[str]) -> list[Rows]:
+    """Return the tops or lithology sections in the logs of wells that the field's own table does not cover."""
+    found = []
+    for well, logs in known.logs.items():
+        for table in (table for log in logs for table in log.tables.get(part, []) if well not in covered):
+            with leaving_out(table.source):
+                rows = read(table)
+                found.append(replace(rows, frame=rows.frame.assign(well=well)))
+                table.source.report(f"{part} from a log", f"its section of {part} was read", "note")
+    return found
+
+
+def _joined(tables: list[pd.DataFrame], extras: list[pd.DataFrame], column: str) -> pd.DataFrame:
+    """Add what the logs hold to the tables, keeping to the tables' names: a log may follow another scheme."""
+    names = {label_key(name) for table in tables for name in table[column].unique()}
+    kept = [extra[extra[column].map(label_key).isin(names)] if tables else extra for extra in extras]
+    return pd.concat([*tables, *kept], ignore_index=True)
+
+
+def _tops(known: Known, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
+    extras = _within_logs(known, "tops", long_tops, {well for rows in tables for well in rows.frame["well"].unique()})
+    own, more = (
+        [measured_tops(rows, wells, known.spans, known.log_units) for rows in part] for part in (tables, extras)
+    )
+    if not any(map(len, (*own, *more))):
+        return tops_table()
+    return choose_tops(_joined(own, more, "top"), known.folder.settings, known.folder.findings)
+
+
+def _facies(known: Known, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
+    findings, wanted = known.folder.findings, known.folder.settings.use.facies_curve
+    own = [measured_beds(rows, known.spans, known.log_units) for rows in tables]
+    covered = {well for beds in own for well in beds["well"].unique()}
+    more = [
+        measured_beds(rows, known.spans, known.log_units)
+        for rows in _within_logs(known, "facies", facies_rows, covered)
+    ]
+    covered.update(well for beds in more for well in beds["well"].unique())
+    curve = facies_curve(wells.values(), wanted) if wanted or not own else None
+    if curve:
+        own.append(curve_beds([well for name, well in wells.items() if name not in covered], curve))
+        findings.append(Finding("facies from a curve", f"facies were read from {curve.upper()}", "note"))
+    elif wanted and not any(log.skimmed for logs in known.logs.values() for log in logs):
+        raise InputError(
+            f"{FILE_NAME} names {wanted} as the facies curve, but no log has whole numbers or text under it"
+        )
+    if not own and not more:
+        return facies_table()
+    beds = _joined(own, more, "facies")
+    beds = facies_table(beds.assign(facies=respelt(beds["facies"], "facies", findings))).drop_duplicates(
+        ignore_index=True
+    )
+    findings += overlaps(beds)
+    return beds

@@ -1,0 +1,1 @@
+"""Log files, and their curves in our names and units."""

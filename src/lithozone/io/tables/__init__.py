@@ -1,0 +1,1 @@
+"""Tables of any format: cells, headings and units."""

@@ -1,0 +1,188 @@
+"""A table of any format, with its columns found by their synonyms and its units gathered."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from lithozone.io.measures import Length, length_unit
+from lithozone.io.names import listed, well_key
+from lithozone.io.source import Source
+from lithozone.model import Array
+
+from . import headings as h
+from .cells import NULLS, AmbiguousNumber, decimal_mark, to_names, to_numbers
+
+_UNIT = r"[\s:=,;(\[\"]+(m|metres?|meters?|ft|feet|ftus)\b"
+_DEPTH_UNIT = re.compile(rf"(?im)(?:depth[ _]*units?|^\W*units?(?: in depth)?|\bdepths?\b[^\n]{{0,30}}?\bin){_UNIT}")
+_XY_UNIT = re.compile(rf"(?i)(?:unit in x and y direction|x-coordinate: *[-\d.]+|xy units?){_UNIT}")
+_DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Headings and the cells below them. ``well`` is the well that the title or the sheet names, if any."""
+
+    source: Source
+    headings: list[h.Heading]
+    columns: list[pa.Array]
+    lines: Array
+    title: str = ""
+    well: str = ""
+    separator: str = ""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, *synonyms: tuple[str, ...]) -> int | None:
+        """Return the column under the most preferred of the synonyms, refusing two that contradict each other."""
+        for key in (key for choices in synonyms for key in choices):
+            found = [place for place, heading in enumerate(self.headings) if heading.key == key]
+            if not found:
+                continue
+            first = self.headings[found[0]]
+            for other in found[1:]:
+                if self.headings[other].unit == first.unit and self.columns[other] != self.columns[found[0]]:
+                    raise self.source.refusal(f"two columns are headed {first.text}, and they differ; remove one")
+            return found[0]
+        return None
+
+    def text(self, column: int | None) -> Array:
+        """Return a column as cleaned text; a column that the table lacks is empty."""
+        if column is None:
+            return np.full(len(self), "", dtype=object)
+        places, names = to_names(self.columns[column])
+        return np.array(names, dtype=object)[places]
+
+    def cell(self, row: int | np.integer, column: int) -> str:
+        return str(self.columns[column][int(row)].as_py())[:60]
+
+    def parse(self, column: int) -> tuple[Array, Array]:
+        """Return a column as numbers, and a mask of the cells that hold something else."""
+        stated = self.source.settings.decimal
+        try:
+            return to_numbers(self.columns[column], stated or self._decimal_mark, certain=bool(stated))
+        except AmbiguousNumber as doubt:
+            raise self._ambiguous(doubt.row, column) from None
+
+    def numbers(self, column: int | None, strict: bool = False) -> Array:
+        """Return a column as numbers with NaN for no value. Other text is reported or, if ``strict``, refused."""
+        if column is None:
+            return np.full(len(self), np.nan)
+        values, unread = self.parse(column)
+        self.report_unread(column, unread, strict or bool(unread.any() and np.isnan(values).all()))
+        values[np.isin(values, NULLS)] = np.nan
+        if self.separator == ";" and not self._decimal_mark and not self.source.settings.decimal:
+            dotted = [row for row, cell in enumerate(self.columns[column].to_pylist()) if "." in cell]
+            if dotted and all(re.fullmatch(r"[1-9]\.\d{3}", self.cell(row, column)) for row in dotted):
+                raise self._ambiguous(dotted[0], column)
+        return values
+
+    def report_unread(self, column: int, unread: Array, refuse: bool = False) -> None:
+        rows = np.flatnonzero(unread)
+        if rows.size:
+            problem = f"{self.headings[column].text} holds {self.cell(rows[0], column)!r}, which is not a number"
+            if refuse:
+                raise self.source.refusal(f"{problem}; correct it", self.lines[rows[0]])
+            more = f", as on lines {listed(self.lines[rows[1:]])}" if rows.size > 1 else ""
+            self.source.report("not a number", f"{problem}{more}; taken as missing", line=self.lines[rows[0]])
+
+    def rows(self, kept: Array) -> "Table":
+        if kept.dtype == bool and kept.all():
+            return self
+        places = np.flatnonzero(kept) if kept.dtype == bool else kept
+        return replace(self, columns=[column.take(places) for column in self.columns], lines=self.lines[places])
+
+    @cached_property
+    def unit_column(self) -> int | None:
+        """The column of depth units. A column headed Unit may as well hold the names of rock units."""
+        column = self.find(h.UNIT)
+        return column if column is not None and all(map(length_unit, set(self.text(column)) - {""})) else None
+
+    def depth_unit(self, *columns: int | None) -> Length | None:
+        """Return the one unit that the settings, these columns' headings, a column of units or the title give."""
+        if forced := self.source.forced_unit:
+            return forced
+        written = [self.headings[column].unit for column in columns if column is not None]
+        if "s" in written or "ms" in written:
+            raise self.source.refusal("its depths are headed as times; export it against measured depth")
+        written += sorted(set(self.text(self.unit_column)))
+        written += [] if any(map(length_unit, written)) else _DEPTH_UNIT.findall(self.title)
+        stated = {length: text for text in written if (length := length_unit(text))}
+        if len({length.unit for length in stated}) > 1:
+            raise self.source.refusal(
+                f"its depths are said to be in both {' and '.join(stated.values())}, but a table has one depth unit; "
+                f"correct it, or {self.source.unit_remedy}"
+            )
+        return next(iter(stated), self.source.default_unit)
+
+    def xy_unit(self, column: int | None) -> Length | None:
+        """Return the unit of map coordinates, where the heading, the title or the settings give it."""
+        titled = _XY_UNIT.search(self.title)
+        headed = None if column is None else self.headings[column].length
+        return headed or length_unit(titled[1] if titled else self.source.settings.units.get("xy", ""))
+
+    def wells(self, column: int | None = None) -> tuple[Array, Array]:
+        """Return each row's well and UWI. Both are empty where the table has no column for them."""
+        column, id_column = self.find(h.WELL) if column is None else column, self.find(h.UWI)
+        names, ids = self._identifiers(column, True), self._identifiers(id_column, column is None)
+        if column is None and id_column is None:
+            return names, ids
+        ids_of: dict[str, set[str]] = {}
+        for name, uwi in set(zip(names, ids, strict=True)) if id_column is not None else ():
+            ids_of.setdefault(name, set()).update([well_key(uwi)] if uwi else [])
+        shared = sorted(name for name, seen in ids_of.items() if name and len(seen) > 1)
+        if shared:
+            self.source.report(
+                "shared well name", f"{listed(shared)}: one name for several UWIs, which name them instead"
+            )
+        if ids_of:
+            by_id = np.array([not name or len(ids_of[name]) > 1 for name in names], dtype=bool) & (ids != "")
+            names = np.where(by_id, ids, names)
+        if (names == "").all():
+            raise self.source.refusal("its column of wells is empty; fill it in")
+        return names, ids
+
+    def wells_filled_down(self, column: int | None = None) -> tuple[Array, Array]:
+        """Return ``wells``, carrying each name down the empty cells below it, as merged cells leave them."""
+        names, ids = self.wells(column)
+        blank = names == ""
+        if blank.any() and not blank.all():
+            if blank[0]:
+                raise self.source.refusal("the first row names no well; fill it in", self.lines[0])
+            message = f"{blank.sum()} rows name no well, and were given to the well above them"
+            self.source.report("well filled down", message, line=self.lines[blank.argmax()])
+            above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+            return names[above], ids[above]
+        return names, ids
+
+    def _identifiers(self, column: int | None, needed: bool) -> Array:
+        if column is None:
+            return self.text(None)
+        places, names = to_names(self.columns[column])
+        for place, name in enumerate(names):
+            if re.fullmatch(r"\d([.,]\d+)?[eE]\+(09|[1-9]\d)", name):
+                problem = f"{name} is an identifier that a spreadsheet has rounded"
+                line = self.lines[(places == place).argmax()]
+                if needed:
+                    raise self.source.refusal(f"{problem}; format the column as text and export it again", line)
+                self.source.report("rounded UWI", f"{problem}; the column was not used", line=line)
+                return self.text(None)
+        if dates := [name for name in names if _DATE.fullmatch(name)]:
+            message = f"{listed(dates)}: a spreadsheet may have made dates of names; format the column as text"
+            self.source.report("well named like a date", message)
+        return np.array([re.sub(r"^(\d{9,})\.0$", r"\1", name) for name in names], dtype=object)[places]
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        texts = (column[:300].to_pylist() for column in self.columns[:100] if pa.types.is_large_string(column.type))
+        return decimal_mark("\n".join(cell for cells in texts for cell in cells))
+
+    def _ambiguous(self, row: int, column: int) -> Exception:
+        return self.source.refusal(
+            f"{self.headings[column].text} holds {self.cell(row, column)}, whose mark may be decimal or not; "
+            'remove thousands marks, or set decimal = "." or "," in lithozone.toml (for `convert`, --decimal)',
+            self.lines[row],
+        )

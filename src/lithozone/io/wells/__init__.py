@@ -1,0 +1,1 @@
+"""Well names, heads, surveys and checkshots."""

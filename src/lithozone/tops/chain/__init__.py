@@ -1,0 +1,1 @@
+"""The default picker: evidence on each top, joined along an ordered chain."""

@@ -1,0 +1,1 @@
+"""The sources of evidence on a top, a module each."""

@@ -1,0 +1,34 @@
+"""Learning how alike two samples of log are, from how the interpreted wells tie."""
+
+import numpy as np
+
+from lithozone.correlation.similarity import CAP, Similarity, channels, fit_similarity
+from lithozone.model import Array
+
+from .references import References
+
+
+def learn_similarity(references: References, rng: np.random.Generator) -> Similarity:
+    """Fit the similarity to samples that lie beside a pick that two neighbouring wells share."""
+    return fit_similarity(*_differences(references, rng), len(references.logs), len(references))
+
+
+def _differences(references: References, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Return channel differences between neighbouring wells: level with a shared pick, and shifted off it."""
+    tied, untied = [], []
+    for well in rng.permutation(len(references))[:150]:
+        place = references.locate(np.fmax.reduce(references.position[well]))
+        own = channels(references.log(well))
+        for other in references.nearest(place, 4, references.family[well])[0]:
+            theirs = channels(references.log(other))
+            shared = np.isfinite(references.cell[well] + references.cell[other])
+            beside = rng.integers(-12, 13, (shared.sum(), 8))
+            here, there = ((np.rint(references.cell[w, shared])[:, None] + beside).astype(int) for w in (well, other))
+            shifted = there + np.rint(rng.choice([-1, 1], there.shape) * 3 * 40 ** rng.random(there.shape)).astype(int)
+            usable = (here >= 0) & (here < own.shape[1])
+            usable &= (np.minimum(there, shifted) >= 0) & (np.maximum(there, shifted) < theirs.shape[1])
+            tied.append(np.abs(own[:, here[usable]] - theirs[:, there[usable]]).T)
+            untied.append(np.abs(own[:, here[usable]] - theirs[:, shifted[usable]]).T)
+    if not tied:
+        return np.empty(0), np.empty(0)
+    return np.sqrt(np.minimum(np.concatenate(tied), CAP)), np.sqrt(np.minimum(np.concatenate(untied), CAP))
