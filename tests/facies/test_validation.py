@@ -36,7 +36,7 @@ def test_a_scored_well_never_learns_from_its_own_labels():
 
 
 def test_picked_zones_are_named_as_such():
-    field = replace(TRUTH, tops=TRUTH.tops.assign(origin="accepted"))
+    field = replace(TRUTH, tops=TRUTH.tops.assign(origin="predicted", status="picked"))
     assert "picked tops" in lz.facies.validate(field, lz.FaciesClassifier(**QUICK), scored_folds=1).zones
 
 

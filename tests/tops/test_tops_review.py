@@ -76,5 +76,7 @@ def test_zones_join_given_and_picked_tops(blind):
     np.testing.assert_allclose(zones["thickness_tvd"] * 0.3048, np.diff(true_tops(3), append=np.nan), atol=1)
     assert set(zones["status"]) == {"picked" if blind else "given"}
     assert lz.tops.zone_logs(field, picks).query("well == 'W-4'")["zone"].dropna().unique().tolist() == list(TOPS)
-    assert len(field.with_picks(picks).horizons) == 20
+    zoned = field.with_picks(picks)
+    assert len(zoned.zone_tops) == 20
+    assert zoned.horizons.equals(field.horizons.reset_index(drop=True))  # our picks stay predictions
     assert len(lz.tops.review_queue(picks)) == 5 * blind

@@ -54,7 +54,7 @@ def seismic_scale(field: Field, resolution: float, zones: Sequence[str] = ()) ->
         raise InputError(f"there is no zone {unknown[0]!r} in {field.name}; its zones are {known}")
     rock, beds, tops = (
         petrophysics(field),
-        *(dict(list(rows.groupby("well"))) for rows in (field.facies, field.horizons)),
+        *(dict(list(rows.groupby("well"))) for rows in (field.facies, field.zone_tops)),
     )
     tables = []
     for well in field.wells.values():
@@ -62,7 +62,7 @@ def seismic_scale(field: Field, resolution: float, zones: Sequence[str] = ()) ->
             facies = facies_at(beds[well.name], well.md) if well.name in beds else np.full(len(well.md), None)
             table = _upscaled(well, facies, _porosity(well, rock), resolution)
             if zones:
-                table = table[pd.Index(zones_at(tops.get(well.name, field.horizons[:0]), table["md"])).isin(zones)]
+                table = table[pd.Index(zones_at(tops.get(well.name, field.zone_tops[:0]), table["md"])).isin(zones)]
             tables.append(table.dropna(subset=["ai", "facies"], how="all"))
     if not tables:
         check_logs(field)

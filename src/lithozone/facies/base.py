@@ -59,7 +59,7 @@ def sites(field: Field, wells: Iterable[Well]) -> list[Site]:
     for name, number in family.items():
         members.setdefault(number, set()).add(name)
     tables = [
-        (dict(list(table.groupby("well", sort=False))), table.iloc[:0]) for table in (field.horizons, field.facies)
+        (dict(list(table.groupby("well", sort=False))), table.iloc[:0]) for table in (field.zone_tops, field.facies)
     ]
     return [
         Site(well, *(by_well.get(well.name, empty) for by_well, empty in tables), frozenset(members[family[well.name]]))  # type: ignore[call-arg]

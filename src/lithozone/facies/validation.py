@@ -176,10 +176,10 @@ class CrossValidation:
         return parts
 
     def _zones(self, model: FaciesMethod, wells: Sequence[str]) -> str:
-        tops = self.field.horizons[self.field.horizons["well"].isin(wells)].dropna(subset="md")
+        tops = self.field.zone_tops[self.field.zone_tops["well"].isin(wells)].dropna(subset="md")
         if tops.empty or not getattr(model, "zones", False):
             return "no zones"
-        kinds = {"person": "the interpreter's tops", "accepted": "picked tops"}
+        kinds = {"person": "the interpreter's tops", "accepted": "accepted tops", "predicted": "picked tops"}
         counts = tops.groupby("origin")["well"].nunique()
         return "zones from " + " and ".join(
             words if counts[origin] == len(wells) else f"{words} in {counts[origin]} of {len(wells)} wells"

@@ -17,7 +17,9 @@ from .well import Well
 #: Columns of ``Field.tops``, with the value of each where a table does not give it.
 #: ``status`` is given, absent (``md`` is then NaN) or, after ``with_picks``, picked.
 #: ``type`` is horizon, contact, fault or other.
-#: ``origin`` is person, accepted (our pick, approved in review) or predicted (our export, read back).
+#: ``origin`` is person, accepted (our pick, approved in review) or predicted (our pick, unreviewed).
+#: ``qualifier`` is the interpreter's remark on the pick, such as "faulted" or "eroded", as it was written.
+#: ``easting``, ``northing`` and ``tvdss`` are the pick's own position in metres, where the table gives one.
 TOPS_COLUMNS: dict[str, Any] = {
     "well": "",
     "top": "",
@@ -26,6 +28,10 @@ TOPS_COLUMNS: dict[str, Any] = {
     "type": "horizon",
     "interpreter": "",
     "origin": "person",
+    "qualifier": "",
+    "easting": float("nan"),
+    "northing": float("nan"),
+    "tvdss": float("nan"),
 }
 
 #: Columns of ``Field.facies``. ``source`` is core, log, or empty where the table does not say.
@@ -66,6 +72,8 @@ class Field:
         Tables with ``TOPS_COLUMNS`` and ``FACIES_COLUMNS``.
     tops_unit, facies_unit
         The depth unit that results of each kind are given in.
+    facies_codes
+        The user's own whole-number code for each facies, where the facies came with codes.
     settings
         The contents of ``lithozone.toml``.
     root, files
@@ -84,6 +92,7 @@ class Field:
     settings: Mapping[str, Any] = field(default_factory=dict)
     root: Path | None = None
     files: tuple[Path, ...] = ()
+    facies_codes: Mapping[str, int] = field(default_factory=dict)
 
     @cached_property
     def horizons(self) -> pd.DataFrame:
@@ -91,8 +100,14 @@ class Field:
         return self.tops[(self.tops["type"] == "horizon") & (self.tops["origin"] != "predicted")]
 
     @cached_property
+    def zone_tops(self) -> pd.DataFrame:
+        """The tops that bound zones: the ``horizons``, and the picks that ``with_picks`` added."""
+        usable = (self.tops["origin"] != "predicted") | (self.tops["status"] == "picked")
+        return self.tops[(self.tops["type"] == "horizon") & usable]
+
+    @cached_property
     def stratigraphy(self) -> Stratigraphy:
-        return Stratigraphy.from_picks(self.horizons, self.settings.get("zone_order", ()))
+        return Stratigraphy.from_picks(self.zone_tops, self.settings.get("zone_order", ()))
 
     def select(self, names: Iterable[str] | None = None) -> list[Well]:
         """Return the named wells, or all of them."""
@@ -113,11 +128,19 @@ class Field:
         return replace(self, tops=tops, facies=facies)
 
     def with_picks(self, picks: pd.DataFrame) -> "Field":
-        """Return the field with a picker's results added to its tops, so that they can serve as zones."""
+        """Return the field with a picker's results added to its tops, so that they can serve as zones.
+
+        They stay predictions: no picker learns from them, and exports stamp them as ours.
+        """
         new = picks[picks["status"] == "picked"]
         metres = new["md"] * new["unit"].map(METRES).astype(float)
-        added = tops_table(new.assign(md=metres, origin="accepted"))
-        return replace(self, tops=pd.concat([self.tops[self.tops["origin"] != "predicted"], added], ignore_index=True))
+        added = tops_table(new[["well", "top", "status"]].assign(md=metres, origin="predicted"))
+        return replace(self, tops=pd.concat([self.without_picks().tops, added], ignore_index=True))
+
+    def without_picks(self) -> "Field":
+        """Return the field with none of our own unreviewed picks among its tops."""
+        ours = self.tops["origin"] == "predicted"
+        return replace(self, tops=self.tops[~ours]) if ours.any() else self
 
     def to_frame(self) -> pd.DataFrame:
         """Return one row per well: its head, logged interval, curves and number of tops."""

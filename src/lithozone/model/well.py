@@ -60,6 +60,10 @@ class Well:
         The well that this one is a sidetrack of.
     doubts
         What is missing or suspect about the position, datum or path, in words for result rows.
+    finished
+        The user has called the well's tops complete. It gains no picks, and a top that it lacks is absent.
+    in_review
+        The workbench holds decisions on the well, so a top that it lacks may just not have been reached yet.
     """
 
     name: str
@@ -76,6 +80,8 @@ class Well:
     trajectory: Trajectory | None = None
     checkshots: Checkshots | None = None
     doubts: tuple[str, ...] = ()
+    finished: bool = False
+    in_review: bool = False
 
     @property
     def has_log(self) -> bool:

@@ -118,8 +118,8 @@ def well_column(
     posterior: Posterior | None = None,
 ) -> PanelWell:
     """Return one well of a panel: the tracks, with its own and its picked tops, and zones in this ``order``."""
-    own = field.tops[(field.tops["well"] == well.name) & (field.tops["origin"] != "predicted")].dropna(subset="md")
-    own = own.sort_values("md")
+    own = field.tops[field.tops["well"] == well.name].dropna(subset="md")
+    own = own[(own["origin"] != "predicted") | (own["status"] == "picked")].sort_values("md")
     kinds = np.select(
         [own["type"] != "horizon", own["origin"] == "person", own["status"] == "picked"],
         ["other", "given", "picked"],

@@ -63,7 +63,7 @@ def beside_support(field: Field, name: str, top: str, support: Iterable[str], co
 
 def usual_datum(field: Field, names: Sequence[str]) -> str:
     """Return the shallowest top that most of these wells have, to flatten them on; ``md`` if they have none."""
-    picked = field.horizons.dropna(subset="md")
+    picked = field.zone_tops.dropna(subset="md")
     counts = picked.loc[picked["well"].isin(names), "top"].value_counts()
     return next((top for top in field.stratigraphy.order if counts.get(top, 0) >= 0.7 * counts.max()), "md")
 

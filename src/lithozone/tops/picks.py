@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -31,12 +31,18 @@ COLUMNS: dict[str, type] = {
     "alternative_probability": float,
     "origin": str,
     "notes": str,
+    "type": str,
+    "interpreter": str,
+    "qualifier": str,
 }
 
 
 @dataclass(frozen=True)
 class Pick:
-    """One top in one well, in metres. ``md_alternative`` is a second likely depth, where there is one."""
+    """One top in one well, in metres. ``md_alternative`` is a second likely depth, where there is one.
+
+    ``easting``, ``northing`` and ``tvdss`` are set only where the user gave them. Others follow the well's path.
+    """
 
     well: str
     top: str
@@ -49,6 +55,12 @@ class Pick:
     alternative_probability: float = np.nan
     origin: str = "predicted"
     notes: str = ""
+    type: str = "horizon"
+    interpreter: str = ""
+    qualifier: str = ""
+    easting: float = np.nan
+    northing: float = np.nan
+    tvdss: float = np.nan
 
 
 def known_tops(field: Field, origins: Sequence[str] = ("person", "accepted")) -> dict[str, dict[str, float | None]]:
@@ -70,13 +82,7 @@ def wells_to_pick(field: Field, order: Sequence[str], names: Iterable[str] | Non
 def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks: Iterable[Pick]) -> pd.DataFrame:
     """Join new picks with everything the user gave in those wells, in the user's unit, by well and top."""
     own = field.tops[field.tops["well"].isin([well.name for well in wells]) & (field.tops["origin"] != "predicted")]
-    given = [
-        Pick(row.well, row.top, "absent", probability=0.0, origin=row.origin)
-        if row.status == "absent"
-        else Pick(row.well, row.top, "given", row.md, row.md, row.md, 1.0, origin=row.origin)
-        for row in own.itertuples()
-        if row.status == "absent" or np.isfinite(row.md)
-    ]
+    given = [_as_given(row) for row in own.itertuples() if row.status == "absent" or np.isfinite(row.md)]
     taken = {(pick.well, pick.top) for pick in given}
     by_well: dict[str, list[Pick]] = {well.name: [] for well in wells}
     for pick in [*given, *(pick for pick in picks if (pick.well, pick.top) not in taken)]:
@@ -88,6 +94,8 @@ def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks:
         listed = sorted(by_well[well.name], key=lambda pick: rank.get(pick.top, len(rank)))
         depths = np.array([pick.md for pick in listed])
         places = np.where(np.isnan(depths)[:, None], np.nan, well.position(depths))
+        stated = np.array([(pick.easting, pick.northing, pick.tvdss) for pick in listed]).reshape(-1, 3)
+        places = np.where(np.isnan(stated), places, stated)
         for pick, (easting, northing, tvdss) in zip(listed, places, strict=True):
             notes = "; ".join(filter(None, [pick.notes, *well.doubts])) if pick.origin == "predicted" else ""
             rows.append({**vars(pick), "easting": easting, "northing": northing, "tvdss": tvdss, "notes": notes})
@@ -95,3 +103,12 @@ def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks:
     lengths = ["md", "md_low", "md_high", "tvdss", "md_alternative"]
     table[lengths] = (table[lengths] / METRES[field.tops_unit]).round(4)
     return table.round({"probability": 3, "alternative_probability": 3, "easting": 2, "northing": 2})
+
+
+def _as_given(row: Any) -> Pick:
+    """Return a row of ``Field.tops`` as a pick, with all that the user said about it."""
+    kept = ("origin", "type", "interpreter", "qualifier", "easting", "northing", "tvdss")
+    said = {name: getattr(row, name) for name in kept}
+    if row.status == "absent":
+        return Pick(row.well, row.top, "absent", probability=0.0, **said)
+    return Pick(row.well, row.top, "given", row.md, row.md, row.md, 1.0, **said)

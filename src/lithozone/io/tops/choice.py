@@ -76,7 +76,7 @@ def choose_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]
     if predicted := int((frame["origin"] == "predicted").sum()):
         message = f"{predicted} tops were picked by lithozone (status picked, or its stamp) and are not learned from"
         findings.append(Finding("our own picks", f"{message}; accept them in the workbench to use them"))
-    return tops_table(frame.drop_duplicates(["well", "top", "md", "origin"]))
+    return tops_table(frame.drop(columns="tvdss").drop_duplicates(["well", "top", "md", "origin"]))
 
 
 def classify_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> pd.DataFrame:

@@ -62,7 +62,7 @@ class TopPicker:
 
     def fit(self, field: Field) -> Self:
         """Learn from every well that has tops."""
-        rng = np.random.default_rng(self.random_state)
+        field, rng = field.without_picks(), np.random.default_rng(self.random_state)
         self.framework_ = build_framework(field, self.curves, self.cell_size)
         self.similarity_ = learn_similarity(self.framework_.references, rng)
         lessons = prepare_lessons(field, self.framework_, self.similarity_, rng)

@@ -77,6 +77,7 @@ class WindowCNN(WindowSettings):
 
     def fit(self, field: Field) -> Self:
         """Learn from the zones of the field's interpreted wells."""
+        field = field.without_picks()
         order, settings = field.stratigraphy.order, self._checked()
         if not order:
             raise InputError(f"{field.name} has no tops to learn from; add a tops.csv with well, top and md")
