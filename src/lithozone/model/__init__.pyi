@@ -5,6 +5,7 @@ from .field import facies_table as facies_table
 from .field import tops_table as tops_table
 from .findings import Finding as Finding
 from .findings import InputError as InputError
+from .findings import MissingData as MissingData
 from .findings import counted as counted
 from .intervals import facies_at as facies_at
 from .intervals import runs as runs

@@ -1,4 +1,4 @@
-"""What we tell the user about their data: findings, and the one error for bad input."""
+"""What we tell the user about their data: findings, and the errors for bad input."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +8,13 @@ Severity = Literal["note", "warning", "error"]
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the place, the bad value and the remedy."""
+
+
+class MissingData(InputError):
+    """The field is sound, but lacks the data that a step needs, such as wells with tops.
+
+    A run of every step skips the step and says why. Any other ``InputError`` stops the run.
+    """
 
 
 @dataclass(frozen=True)
