@@ -1,8 +1,10 @@
 """One input file: its text, and what we have to say about it."""
 
+import io
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -33,13 +35,18 @@ class Refusal(InputError):
 
 @dataclass(eq=False)
 class Source:
-    """A file being read. ``label`` is its name in messages, and ``part`` its role in a field, such as ``tops``."""
+    """A file being read. ``label`` is its name in messages, and ``part`` its role in a field, such as ``tops``.
+
+    A member of a zip file, or a DataFrame saved as Parquet, is not on disk. Its bytes are in ``content``, and its
+    ``path`` only names it. So readers take the bytes from ``open`` or ``text``, never from ``path``.
+    """
 
     path: Path
     label: str
     part: str = ""
     settings: Settings = field(default_factory=Settings)
     findings: list[Finding] = field(default_factory=list)
+    content: bytes | None = field(default=None, repr=False)
 
     def report(
         self, kind: str, message: str, severity: Severity = "warning", line: int | None = None, well: str | None = None
@@ -51,17 +58,22 @@ class Source:
 
     def check_size(self) -> None:
         """Refuse a file that is missing, empty or past the limit."""
-        if not self.path.is_file():
+        if self.content is None and not self.path.is_file():
             raise self.refusal("there is no such file")
-        size = self.path.stat().st_size
+        size = self.path.stat().st_size if self.content is None else len(self.content)
         if not size:
             raise self.refusal("the file is empty; export it again")
         if size > limits.FILE_BYTES:
             raise self.refusal(f"its {size:,} bytes are past the limit of {limits.FILE_BYTES:,}; split it")
 
+    def open(self) -> BinaryIO:
+        return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
+
     def text(self, data: bytes | None = None) -> str:
         """Return the file, or the given part of it, as text with plain line ends."""
-        data = self.path.read_bytes() if data is None else data
+        if data is None:
+            with self.open() as file:
+                data = file.read()
         readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
         best = min(readings, key=_unlikelihood, default=None)
         if best is None:

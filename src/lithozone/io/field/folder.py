@@ -1,6 +1,7 @@
 """Finding a field's files."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from lithozone.io.tables.sheets import TABLES
 from lithozone.model import Finding, InputError
 
 _RESULTS = "results"
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z\d]{0,9}$")  # the end of "15.9-F-12_ACTUAL" is not one
+_NOTES = re.compile(r"(?i)read_?me|licen[cs]e|copying|notes?|makefile")
 
 
 @dataclass
@@ -63,15 +66,21 @@ def _place(folder: Folder, part: str, entries: list[Path]) -> Path | None:
         if not place.exists():
             raise InputError(f"{FILE_NAME} gives {place} for {part}, but there is no such file or folder")
         return place
-    suffixes = LOG_FILES if part == "logs" else TABLES
     named = [entry for entry in entries if entry.stem.casefold() == part]
-    found = [entry for entry in named if entry.suffix.lower() in suffixes]
+    found = [entry for entry in named if entry.is_file() and _may_hold(entry.name, part)]
     found = found or [entry for entry in named if entry.is_dir() and not entry.suffix]
     found = [entry for entry in named if entry.is_dir() and not entry.suffix and part == "logs"] or found
     if len(found) > 1:
         choices = " and ".join(entry.name for entry in found)
         raise InputError(f"{folder.root} has both {choices}; remove one, or choose under [paths] in {FILE_NAME}")
     return found[0] if found else None
+
+
+def _may_hold(name: str, part: str) -> bool:
+    """Say whether a file's name allows it to be of this part. Surveys, above all, often have no extension."""
+    if name.lower().endswith(LOG_FILES if part == "logs" else TABLES):
+        return True
+    return not _EXTENSION.search(name) and not _NOTES.fullmatch(name)
 
 
 def _shown(name: str) -> bool:
@@ -98,7 +107,7 @@ def _sources(folder: Folder, part: str, place: Path) -> list[Source]:
             path = here / file
             if not above and path.stem.casefold() in (*PARTS, "lithozone", "lithozone-edits"):
                 continue
-            if file.lower().endswith(LOG_FILES if part == "logs" else TABLES):
+            if _may_hold(file, part):
                 sources.append(source(path, above + file))
             else:
                 skipped.append(above + file)

@@ -8,13 +8,13 @@ from lithozone.io import limits
 from lithozone.io.names import distinct, listed
 from lithozone.io.tables.cells import NULLS
 from lithozone.model import METRES, Array, DiscreteCurve, Well
-from lithozone.model.curves import CATALOGUE, STUCK, catalogue_name, ranked_alias, unit_key
+from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias, unit_key
+from lithozone.model.dead_tool import is_dead
 
 from .curve_units import Reading, read_unit
 from .log import Channel, Log
 
 _CLASSES = re.compile(r"(?i).*(facies|lith|zone|rock_?type|flag).*|lfc|fac|litho?|formation|strat\w*")
-_VARYING = CATALOGUE.keys() - {"BS", "SW"}  # one bit size, or water throughout, is no fault
 _HIGH_NULLS = (999.0, 999.25, 999.99, 9999.0, 9999.25, 9999.99, 99999.0)
 
 
@@ -49,7 +49,7 @@ def standardise(log: Log) -> Well:
 
     taken = {name.casefold() for name in (*CATALOGUE, "well", "md", "unit")}
     curves, units = _name_curves(log, continuous, taken)
-    if dead := [name for name, values in curves.items() if name in _VARYING and _is_dead(md, values)]:
+    if dead := [name for name, values in curves.items() if is_dead(md, values, name)]:
         log.source.report("flat curve", f"{listed(dead)}: one value throughout, so not learned from by default")
     classes = {distinct(c.mnemonic, taken): DiscreteCurve(md, c.values, c.names or {}) for c in discrete}
     return Well("", md, curves, classes, units, log.unit or "m")
@@ -120,10 +120,6 @@ def _blank_nulls(mnemonic: str, values: Array) -> list[float]:
     found = np.unique(rounded[null]).tolist()
     values[null] = np.nan
     return found[:5]
-
-
-def _is_dead(md: Array, values: Array) -> bool:
-    return bool(np.fmin.reduce(values) == np.fmax.reduce(values) and np.ptp(md[~np.isnan(values)]) > STUCK)
 
 
 def _is_discrete(channel: Channel, facies_curve: str | None) -> bool:
