@@ -31,6 +31,8 @@ class Validation:
         ``nearest_well_error`` that of copying its level from the nearest well.
     importance
         For the default picker, ``curve_importance`` on the blind wells.
+    blind_picks
+        Every top of the scored wells as picked blind, in the form that ``predict`` returns.
     """
 
     picks: pd.DataFrame
@@ -39,6 +41,7 @@ class Validation:
     method: str
     folds: int
     importance: pd.DataFrame | None = None
+    blind_picks: pd.DataFrame | None = None
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -97,11 +100,12 @@ def validate(
     groups = well_folds(field, list(truth["well"].unique()), folds, getattr(picker, "random_state", 0))
     if len(groups) < 2:
         raise InputError("validation needs at least two folds, and so two wells with tops inside their logs")
-    parts, withheld = [], []
+    parts, withheld, predicted = [], [], []
     for blind in track(groups[:rounds], "Validating"):
         rest = field.without_answers(blind)
         fitted = replace(picker).fit(rest)
         ours = fitted.predict(rest, blind)
+        predicted.append(ours)
         if isinstance(fitted, TopPicker):
             framework = fitted.framework_
             withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups[:rounds]) + 1]))
@@ -123,7 +127,8 @@ def validate(
         importance = pd.concat(withheld).groupby(["curve", "unit"], as_index=False).mean().dropna().round(3)
         importance = importance[["curve", "importance", "unit"]].sort_values("importance", ascending=False)
     picks = picks.reset_index(drop=True).round(4)
-    return Validation(picks, field.tops_unit, tolerance or usual, picker.method, len(groups), importance)
+    blind_picks = pd.concat(predicted, ignore_index=True)
+    return Validation(picks, field.tops_unit, tolerance or usual, picker.method, len(groups), importance, blind_picks)
 
 
 def scored_picks(field: Field) -> pd.DataFrame:

@@ -98,8 +98,8 @@ class TopPicker:
             raise InputError(f"no well to pick has any of the curves learned from ({curves}); choose some with --curve")
         return pick_table(field, self.order_, chosen, (pick for picks in solved for pick in picks))
 
-    def weigh(self, well: Well) -> Evidence:
-        """Gather and weigh the evidence on a well. Its own tops, and its sidetracks', take no part."""
+    def weigh(self, well: Well, crs: str | None = None) -> Evidence:
+        """Gather and weigh the evidence on a well, whose position is in ``crs``. Its family's tops take no part."""
         clues = self.clues(well)
         if clues is None:
             return Evidence(well)

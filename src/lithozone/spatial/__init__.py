@@ -1,0 +1,1 @@
+"""Wells on the map: neighbours, kriging and projection."""
