@@ -168,3 +168,18 @@ def test_an_input_is_never_overwritten(tmp_path, name):
     with pytest.raises(lz.InputError, match="never overwritten"):
         lz.io.write_logs(FACIES, tmp_path / name, inputs=[tmp_path / name])
     assert (tmp_path / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("names", "codes", "written"),
+    [
+        (["Sand", "Shale", "Coal"], {"Shale": 65000, "Sand": 30000}, [30000, 65000, 1]),
+        (["65000", "30000", "0"], ["0", "30000", "65000"], [65000, 30000, 0]),
+        (["Sand", "1", "01"], (), [2, 1, 3]),
+    ],
+)
+def test_facies_codes_leave_as_given(tmp_path, names, codes, written):
+    table = pd.DataFrame({"well": "W-1", "md": [1.0, 2.0, 3.0], "unit": "m", "facies": names})
+    (path,) = lz.io.write_logs(table, tmp_path / "a.las", codes={"facies": codes})
+    assert lasio.read(path)["FACIES"].tolist() == written
+    assert lz.io.read_file(path).table["facies"].tolist() == names

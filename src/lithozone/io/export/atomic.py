@@ -10,7 +10,7 @@ from lithozone.model import InputError
 
 
 @contextmanager
-def replacing(path: str | Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+def replacing(path: str | Path, inputs: Iterable[Path] = (), *, overwrite: bool = False) -> Iterator[Path]:
     """Yield a scratch path that becomes ``path`` only if the block ends without an error."""
     target = Path(path)
     check_target(target, inputs)

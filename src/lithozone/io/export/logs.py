@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from .tops import one_unit
 LOG_FORMATS = {**TABLE_FORMATS, "las": ".las", "intervals": ".csv"}
 
 HeaderItem = str | float | tuple[str | float, str]
+Codes = Mapping[str, int] | Sequence[str]
 
 _NULL = "-999.25"
 _INDEX = ("well", "md", "unit", "origin")
@@ -45,7 +47,7 @@ def write_logs(
     units: Mapping[str, str] | None = None,
     descriptions: Mapping[str, str] | None = None,
     header: Mapping[str, HeaderItem] | None = None,
-    codes: Mapping[str, Sequence[str]] | None = None,
+    codes: Mapping[str, Codes] | None = None,
     stamp: bool | Collection[str] = True,
 ) -> list[Path]:
     """Write logs, and return the files written.
@@ -64,7 +66,8 @@ def write_logs(
     header
         More items for LAS's ~Well section, each a value or a value and its unit.
     codes
-        The names of a discrete curve's codes 1, 2 and so on, for LAS; by default its categories, or as they appear.
+        For LAS, a discrete curve's code for each name, or the names of its codes 1, 2 and so on. By default they are
+        its categories, or as they appear. A name that is a whole number is its own code.
     stamp
         Whether the curves are our predictions, or which of them are. A field never takes those for data.
     """
@@ -130,7 +133,7 @@ def _write_las(
     inputs: list[Path],
     about: Mapping[str, tuple[str, str]],
     header: Mapping[str, HeaderItem],
-    codes: Mapping[str, Sequence[str]],
+    codes: Mapping[str, Codes],
 ) -> list[Path]:
     unit = one_unit(table, "LAS")
     wells = _well_rows(table)
@@ -153,7 +156,7 @@ def _write_las(
             _line(mnemonic, "_" if names else curve_unit, "", description or (name if mnemonic != name else ""))
         )
         code_lines += [
-            _line(f"{mnemonic}_{code}", "", text, f"Code {code} of {mnemonic}") for code, text in enumerate(names, 1)
+            _line(f"{mnemonic}_{code}", "", text, f"Code {code} of {mnemonic}") for text, code in names.items()
         ]
     more = [_line(key, *(item[::-1] if isinstance(item, tuple) else ("", item)), "") for key, item in header.items()]
 
@@ -181,15 +184,22 @@ def _write_las(
     return list(targets.values())
 
 
-def _coded(column: pd.Series, order: Sequence[str]) -> tuple[Array, list[str]]:
-    """Return a column as numbers and, if it is discrete, the names of its codes from 1."""
+def _coded(column: pd.Series, given: Codes) -> tuple[Array, dict[str, int]]:
+    """Return a column as numbers and, if it is discrete, the code of each name."""
     if not _is_discrete(column):
-        return column.to_numpy(dtype=np.float32 if column.dtype == np.float32 else float, na_value=np.nan), []
+        return column.to_numpy(dtype=np.float32 if column.dtype == np.float32 else float, na_value=np.nan), {}
     places, found = pd.factorize(column)
     categories = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
-    names = [name for name in dict.fromkeys(map(str, (*order, *categories, *found))) if name]
-    code = {name: place for place, name in enumerate(names, 1)}
-    return np.array([*(code.get(str(name), np.nan) for name in found), np.nan])[places], names
+    names = [name for name in dict.fromkeys(map(str, (*given, *categories, *found))) if name]
+    codes = {str(name): int(code) for name, code in given.items()} if isinstance(given, Mapping) else {}
+    for name in names:
+        if name not in codes and re.fullmatch(r"-?[0-9]{1,9}", name) and int(name) not in codes.values():
+            codes[name] = int(name)
+    taken = set(codes.values())
+    free = (code for code in count(1) if code not in taken)
+    codes |= {name: next(free) for name in names if name not in codes}
+    values = np.array([*(codes.get(str(name), np.nan) for name in found), np.nan])[places]
+    return values, dict(sorted(codes.items(), key=lambda item: item[1]))
 
 
 def _line(mnemonic: str, unit: object, value: object, description: str) -> str:
