@@ -1,5 +1,7 @@
 import errno
 import shutil
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -122,3 +124,58 @@ def test_a_survey_is_thinned_to_a_grid_but_finds_the_exact_nearest_trace(tmp_pat
 def test_a_cube_is_known_by_its_grid_however_long_its_first_inline(tmp_path, monkeypatch):
     monkeypatch.setattr(io.Cube, "blocks", lambda cube, _: [range(n, n + 6) for n in range(0, cube.traces, 6)])
     assert io.open_cube(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS)).line_bytes == (189, 193)
+
+
+def test_ibm_floats_are_read_by_a_process_that_has_not_used_segyio(tmp_path):
+    path = segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS, format=1)
+    script = "import sys, lithozone as lz; print(lz.io.open_cube(sys.argv[1]).read([3]).values().sum())"
+    shown = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=False)
+    assert (shown.stderr, float(shown.stdout or 0)) == ("", VALUES[3].sum())
+
+
+def with_revision(path, stored):
+    """Overwrite the binary header from its revision number on."""
+    whole = bytearray(path.read_bytes())
+    whole[3500 : 3500 + len(stored)] = stored
+    path.write_bytes(whole)
+    return path
+
+
+@pytest.mark.parametrize("endian", ["big", "little"])
+@pytest.mark.parametrize(
+    ("revision", "words", "start"),
+    [
+        (b"\0\0", {105: -1800}, 1800),
+        (b"\0\0", {105: 200}, -200),
+        (b"\1\0", {105: -1800, 109: 1800}, 1800),
+        (b"\1\0", {105: 1800, 109: 1800}, 1800),
+        (b"\1\0", {105: -18000, 215: -10}, 1800),
+        (b"\1\0", {109: 1800, 215: 77}, 1800),
+        (b"\0\0", {109: 1800, 215: 10}, 1800),
+        (b"@@@@@@", {109: 1800, 215: -100}, 1800),
+    ],
+)
+def test_the_start_comes_from_the_delay_or_lag_time_a_and_every_reader_finds_it_in_our_copy(
+    tmp_path, revision, words, start, endian
+):
+    path = with_revision(segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS | words, endian=endian), revision)
+    cube = io.open_cube(path)
+    copy_through(cube, tmp_path / "out.sgy")
+    with segyio.open(tmp_path / "out.sgy") as written:
+        assert cube.start == io.open_cube(tmp_path / "out.sgy").start == written.samples[0] == start
+
+
+@pytest.mark.parametrize(
+    "unassigned", [LINES.T, np.full((2, 1), 6000), np.random.default_rng(0).integers(0, 2**30, (2, 48))]
+)
+def test_revision_0_takes_its_source_coordinates_over_whatever_is_in_the_unassigned_bytes(tmp_path, unassigned):
+    words = {73: PLACES[:, 0], 77: PLACES[:, 1], 181: unassigned[0], 185: unassigned[1]}
+    path = with_revision(segyio_cube(tmp_path / "in.sgy", VALUES, words), b"\0\0")
+    np.testing.assert_array_equal(io.open_cube(path).read(range(48)).places(), PLACES)
+
+
+def test_a_full_text_header_still_says_what_the_cube_holds(tmp_path):
+    path = segyio_cube(tmp_path / "in.sgy", VALUES, HEADERS)
+    path.write_bytes(b"C full " * 457 + b"." + path.read_bytes()[3200:])
+    copy_through(io.open_cube(path), tmp_path / "out.sgy")
+    assert "C38 lithozone prediction: a copy" in io.open_cube(tmp_path / "out.sgy").text

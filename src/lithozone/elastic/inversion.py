@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from lithozone.io.segy.cube import Cube, Traces, open_cube
+from lithozone.io.segy.cube import Cube, Traces
+from lithozone.io.segy.opening import open_cube
 from lithozone.model import METRES, Array, DepthUnit, Finding, InputError
 from lithozone.runtime.monitor import notify
 

@@ -19,6 +19,6 @@ from .field.summary import summarise as summarise
 from .names import safe_name as safe_name
 from .names import safe_names as safe_names
 from .segy.cube import Cube as Cube
-from .segy.cube import open_cube as open_cube
+from .segy.opening import open_cube as open_cube
 from .segy.writing import write_cube as write_cube
 from .wells.index import match_wells as match_wells

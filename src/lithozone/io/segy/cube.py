@@ -1,23 +1,31 @@
 """Reading SEG-Y a block of traces at a time, whatever its sample format, byte order and outline."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import segyio
+import segyio._segyio  # tools.native calls this module, but segyio imports it only when it opens a file
+from numpy.typing import ArrayLike
 
-from lithozone.model import METRES, Array, DepthUnit, InputError
+from lithozone.model import Array, DepthUnit, InputError
 
-TEXT, FILE_HEADER, TRACE_HEADER = 3200, 3600, 240  # sizes in bytes
-IBM, IEEE = 1, 5
-_FORMATS = {IBM: "u4", 2: "i4", 3: "i2", IEEE: "f4", 6: "f8", 8: "i1", 9: "i8", 10: "u4", 11: "u2", 12: "u8", 16: "u1"}
-#: Where inline and crossline numbers are looked for: the standard's place, then Petrel's and the older custom.
-_USUAL_LINE_BYTES = ((189, 193), (5, 21), (9, 21))
-_CDP, _TRACE_KIND, _SCALAR, _SOURCE_XY, _DELAY, _INTERVAL, _TIME_SCALAR = 21, 29, 71, (73, 77), 109, 117, 215
-_DEAD = (2, 3)  # dead and dummy traces
+from .layout import (
+    DEAD_KINDS,
+    FEET,
+    FORMATS,
+    IBM,
+    TEXT,
+    TIME_SCALARS,
+    TRACE_HEADER,
+    FileByte,
+    TraceByte,
+    revision_of,
+    short_at,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +42,8 @@ class Cube:
         Where the inline and crossline numbers are in a trace header, counting from 1. None for a 2-D line.
     xy_bytes
         Where the easting and northing are.
+    xy_metres
+        Metres in one unit of easting and northing.
     """
 
     path: Path
@@ -45,7 +55,8 @@ class Cube:
     start: float = 0.0
     interval: float = 0.0
     line_bytes: tuple[int, int] | None = None
-    xy_bytes: tuple[int, int] = (181, 185)
+    xy_bytes: tuple[int, int] = (TraceByte.CDP_X, TraceByte.CDP_Y)
+    xy_metres: float = 1.0
 
     @property
     def levels(self) -> Array:
@@ -54,11 +65,18 @@ class Cube:
 
     @property
     def length_unit(self) -> DepthUnit:
-        return "ft" if _short(self.preamble, 3255, self.order) == 2 else "m"
+        """The unit that the binary header gives for lengths."""
+        return "ft" if short_at(self.preamble, FileByte.MEASUREMENT_SYSTEM, self.order) == FEET else "m"
+
+    @property
+    def revision(self) -> int:
+        return revision_of(self.preamble)
 
     @property
     def text_encoding(self) -> str:
-        return "cp037" if self.preamble.count(b"\x40", 0, TEXT) > self.preamble.count(b" ", 0, TEXT) else "latin-1"
+        """EBCDIC or ASCII, whichever has more spaces in the text header."""
+        spaces = {code: self.preamble.count(" ".encode(code), 0, TEXT) for code in ("latin-1", "cp037")}
+        return max(spaces, key=lambda code: spaces[code])
 
     @property
     def text(self) -> str:
@@ -66,7 +84,7 @@ class Cube:
 
     @property
     def record(self) -> np.dtype:
-        return trace_record(self.samples, self.order + _FORMATS[self.format])
+        return trace_record(self.samples, self.order + FORMATS[self.format])
 
     def blocks(self, samples: int) -> list[range]:
         """Part the traces into runs of about so many samples."""
@@ -114,102 +132,54 @@ class Traces:
     def lines(self) -> Array:
         """Return inline and crossline, shaped ``(n, 2)``. A 2-D line is inline 0, numbered by CDP."""
         if self.cube.line_bytes is None:
-            return np.column_stack([np.zeros(len(self.stored), int), self.word(_CDP)])
+            return np.column_stack([np.zeros(len(self.stored), int), self.word(TraceByte.CDP)])
         return np.column_stack([self.word(byte) for byte in self.cube.line_bytes])
 
     def places(self) -> Array:
         """Return easting and northing in metres, shaped ``(n, 2)``; NaN where the header has none."""
         stored = np.column_stack([self.word(byte) for byte in self.cube.xy_bytes])
-        metres = stored * (_factor(self.word(_SCALAR, 2)) * METRES[self.cube.length_unit])[:, None]
+        metres_per_step = _factor(self.word(TraceByte.COORDINATE_SCALAR, 2)) * self.cube.xy_metres
+        metres = stored * metres_per_step[:, None]
         return np.where(stored.any(axis=1, keepdims=True), metres, np.nan)
 
     def starts(self) -> Array:
         """Return the time or depth of each trace's first sample."""
-        return self.word(_DELAY, 2) * _factor(self.word(_TIME_SCALAR, 2))
+        return self._delay() * _factor(self._time_scalar())
 
     def dead(self) -> Array:
-        return np.isin(self.word(_TRACE_KIND, 2), _DEAD)
+        return np.isin(self.word(TraceByte.KIND, 2), DEAD_KINDS)
 
     def headers(self) -> Array:
-        """Return the trace headers in big-endian order, shaped ``(n, 240)``."""
+        """Return the trace headers as big-endian revision 1, shaped ``(n, 240)``.
+
+        The start is restated as a delay, since many readers look nowhere else.
+        """
         stored = self.stored["header"]
         chosen = (*(self.cube.line_bytes or ()), *self.cube.xy_bytes)
-        return stored if self.cube.order == ">" else stored[:, _byte_swap(chosen)]
+        headers = stored.copy() if self.cube.order == ">" else stored.take(_byte_swap(chosen), axis=1)
+        put_word(headers, TraceByte.DELAY, 2, self._delay())
+        if not any(byte <= TraceByte.TIME_SCALAR < byte + 4 for byte in chosen):
+            put_word(headers, TraceByte.TIME_SCALAR, 2, self._time_scalar())
+        return headers
 
+    def _delay(self) -> Array:
+        """Some programs leave the delay at zero and state lag time A, the time from the first sample to time zero."""
+        delay = self.word(TraceByte.DELAY, 2)
+        return np.where(delay != 0, delay, -self.word(TraceByte.LAG_TIME_A, 2))
 
-def open_cube(
-    path: str | Path, line_bytes: tuple[int, int] | None = None, xy_bytes: tuple[int, int] | None = None
-) -> Cube:
-    """Read a SEG-Y file's headers and check that it is whole.
-
-    Parameters
-    ----------
-    line_bytes, xy_bytes
-        The first bytes, from 1, of the four-byte inline and crossline numbers, and of easting and northing.
-        By default the usual places are tried, and a file with no grid in any of them is a 2-D line.
-    """
-    source = Path(path).absolute()
-    if not source.is_file():
-        raise InputError(f"there is no SEG-Y file {path}")
-    for byte in (*(line_bytes or ()), *(xy_bytes or ())):
-        if not 1 <= byte <= TRACE_HEADER - 3:
-            raise InputError(f"a four-byte number cannot start at byte {byte} of a trace header; give 1 to 237")
-    cube = _layout(source)
-    blocks = cube.blocks(8_000_000)
-    ends = [cube.mapped(block) for block in dict.fromkeys([blocks[0], blocks[-1]])]  # one may be a single inline
-    first = ends[0]
-    live = int(first.dead().argmin())
-    interval = _short(cube.preamble, 3217, cube.order) or int(first.word(_INTERVAL, 2)[live]) % 2**16
-    if not interval:
-        raise InputError(f"{source} states no sample interval, in its binary header or its traces; export it again")
-
-    def words(pair: tuple[int, int]) -> Array:
-        return np.array([np.concatenate([end.word(byte)[~end.dead()] for end in ends]) for byte in pair])
-
-    grid = next((pair for pair in ([line_bytes] if line_bytes else _USUAL_LINE_BYTES) if _is_grid(*words(pair))), None)
-    if line_bytes and (told := words(line_bytes)).shape[1] > 1 and not np.ptp(told, axis=1).any():
-        raise InputError(
-            f"bytes {line_bytes[0]} and {line_bytes[1]} are the same in every trace at both ends of {source}, so they "
-            "are not its inline and crossline numbers; its text header should say where those are"
-        )
-    xy_bytes = xy_bytes or (_SOURCE_XY if words(_SOURCE_XY).any() and not words(cube.xy_bytes).any() else cube.xy_bytes)
-    return replace(
-        cube, start=float(first.starts()[live]), interval=interval / 1000, line_bytes=grid, xy_bytes=xy_bytes
-    )
+    def _time_scalar(self) -> Array:
+        """Revision 0 leaves these bytes unassigned, and later revisions allow only powers of ten."""
+        scalar = self.word(TraceByte.TIME_SCALAR, 2)
+        return np.where(np.isin(np.abs(scalar), TIME_SCALARS) & (self.cube.revision > 0), scalar, 0)
 
 
 def trace_record(samples: int, kind: str = ">f4") -> np.dtype:
     return np.dtype([("header", np.uint8, (TRACE_HEADER,)), ("values", kind, (samples,))])
 
 
-def _layout(path: Path) -> Cube:
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        head = file.read(FILE_HEADER)
-        order = next((order for order in "><" if _short(head, 3225, order) in _FORMATS), None)
-        if order is None or len(head) < FILE_HEADER or not _short(head, 3221, order):
-            raise InputError(f"{path} is not SEG-Y, or its binary header is damaged; export it as standard SEG-Y")
-        # Before revision 1 the count of extended text headers was a free field, and may hold anything.
-        extended = _short(head, 3505, order) if _short(head, 3501, order) else 0
-        preamble = head + file.read(TEXT * extended)
-    cube = Cube(path, preamble, order, _short(head, 3225, order), 0, _short(head, 3221, order))
-    traces, spare = divmod(size - len(preamble), cube.record.itemsize)
-    if spare or not traces:
-        raise InputError(
-            f"{path} is truncated, or its traces differ in length: it holds {traces:,} whole traces of "
-            f"{cube.samples} samples, then {spare:,} bytes more; copy or export it again"
-        )
-    return replace(cube, traces=traces)
-
-
-def _is_grid(inline: Array, crossline: Array) -> bool:
-    """Tell whether these numbers name each trace once, and fill a fair part of their rectangle."""
-    across, along, cells = (len(np.unique(numbers)) for numbers in (inline, crossline, (inline << 32) + crossline))
-    return min(across, along) > 1 and cells >= max(0.9 * len(inline), 0.2 * across * along)
-
-
-def _short(header: bytes, byte: int, order: str) -> int:
-    return int.from_bytes(header[byte - 1 : byte + 1], "big" if order == ">" else "little")
+def put_word(headers: Array, byte: int, size: int, values: ArrayLike) -> None:
+    """Store big-endian integers of ``size`` bytes at this byte of each trace header, counting from 1."""
+    headers[:, byte - 1 : byte - 1 + size].view(f">i{size}")[:, 0] = np.asarray(values, dtype=int)
 
 
 def _factor(scalar: Array) -> Array:

@@ -13,10 +13,16 @@ import numpy as np
 from lithozone.io.export.atomic import replacing
 from lithozone.model import Array, InputError
 
-from .cube import FILE_HEADER, IEEE, TEXT, Cube, trace_record
+from .cube import Cube, put_word, trace_record
+from .layout import FILE_HEADER, IEEE, TEXT, FileByte, TraceByte
 
 _TRAILING = 80_000_000  # bytes; by then a block has reached the disk
 _CARD = 80  # characters in a line of the text header
+_CARDS = TEXT // _CARD
+_SPARE_CARD = 37  # counting from 0; the two after it name the revision and end the header
+_REVISION_1 = 0x0100
+_LIVE, _STACKED, _METRES = 1, 4, 1  # codes for the kind of trace, the sorting and the measurement system
+_STEPS_PER_METRE = 100  # of the coordinates that we write
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ def derived_cubes(like: Cube, contents: Mapping[Path, str], inputs: Iterable[Pat
     """
     folder, protected = next(iter(contents)).parent, [like.path, *inputs]
     needed = len(contents) * (len(like.preamble) + like.traces * trace_record(like.samples).itemsize)
-    remedy = f"{len(contents)} cubes need {needed / 1e9:.2f} GB; make room, or choose another folder with --out"
+    remedy = f"{len(contents)} cubes need {needed / 1e9:.2f} GB; make room, or choose another folder"
     free = shutil.disk_usage(next(place for place in (folder, *folder.absolute().parents) if place.exists())).free
     if needed > free:
         raise InputError(f"the disk of {folder} has only {free / 1e9:.2f} GB free: {remedy}")
@@ -54,7 +60,7 @@ def derived_cubes(like: Cube, contents: Mapping[Path, str], inputs: Iterable[Pat
         with ExitStack() as stack:
             scratches = [stack.enter_context(replacing(path, protected)).absolute() for path in contents]
             for scratch, words in zip(scratches, contents.values(), strict=True):
-                scratch.write_bytes(_stamped(like, words) + _binary_header(like) + like.preamble[FILE_HEADER:])
+                scratch.write_bytes(_stamped(like, words) + _derived_header(like) + like.preamble[FILE_HEADER:])
             yield [OutputCube(scratch, len(like.preamble)) for scratch in scratches]
             for scratch in scratches:  # a full disk may show only now, and must do so before any cube is in place
                 with scratch.open("rb+") as file:
@@ -83,35 +89,70 @@ def write_cube(
     """
     records = np.zeros(len(values), trace_record(values.shape[1]))
     records["values"] = values
-    step, (easting, northing) = round(1000 * interval), np.round(100 * places).T
-    shorts = {29: 1, 71: -100, 109: start, 115: values.shape[1], 117: step}
-    longs = {1: np.arange(len(values)) + 1, 181: easting, 185: northing, 189: lines[:, 0], 193: lines[:, 1]}
-    for size, words in ((2, shorts), (4, longs)):
+    step = round(1000 * interval)
+    easting, northing = np.round(_STEPS_PER_METRE * places).T
+    two_bytes = {
+        TraceByte.KIND: _LIVE,
+        TraceByte.COORDINATE_SCALAR: -_STEPS_PER_METRE,
+        TraceByte.DELAY: start,
+        TraceByte.SAMPLES: values.shape[1],
+        TraceByte.INTERVAL: step,
+    }
+    four_bytes = {
+        TraceByte.NUMBER_IN_LINE: np.arange(len(values)) + 1,
+        TraceByte.CDP_X: easting,
+        TraceByte.CDP_Y: northing,
+        TraceByte.INLINE: lines[:, 0],
+        TraceByte.CROSSLINE: lines[:, 1],
+    }
+    for size, words in ((2, two_bytes), (4, four_bytes)):
         for byte, word in words.items():
-            records["header"][:, byte - 1 : byte - 1 + size].view(f">i{size}")[:, 0] = np.asarray(word, dtype=int)
-    cards = [*text.splitlines(), "Inline at byte 189, crossline at 193, easting at 181, northing at 185", *[""] * 40]
-    header = "".join(f"C{number:2} {card}".ljust(_CARD)[:_CARD] for number, card in enumerate(cards[:40], 1))
-    binary = np.zeros(200, ">u2")
-    binary[[8, 10, 12, 14, 27, 150, 151]] = step, values.shape[1], IEEE, 4, 1, 0x0100, 1
+            put_word(records["header"], byte, size, word)
+    cards = [*text.splitlines(), "Inline at byte 189, crossline at 193, easting at 181, northing at 185"]
+    cards = (cards + [""] * _CARDS)[:_CARDS]
+    header = "".join(_card(number, card) for number, card in enumerate(cards))
+    fields = {
+        FileByte.INTERVAL: step,
+        FileByte.SAMPLES: values.shape[1],
+        FileByte.SORTING: _STACKED,
+        FileByte.MEASUREMENT_SYSTEM: _METRES,
+    }
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(header.encode("cp037", "replace") + binary.tobytes())
+        file.write(header.encode("cp037", "replace") + _binary_header(fields))
         file.write(records.view(np.uint8).data)
 
 
+def _card(number: int, words: str) -> str:
+    """Return a line of the text header, given its number from 0."""
+    return f"C{number + 1:2} {words}".ljust(_CARD)[:_CARD]
+
+
 def _stamped(cube: Cube, words: str) -> bytes:
-    """Return the text header with the words in its last blank line, if it has one."""
+    """Return the text header with the words in its last blank line or, if it has none, in line 38."""
     cards = [cube.text[first : first + _CARD] for first in range(0, TEXT, _CARD)]
     blank = [number for number, card in enumerate(cards) if not card[4:].strip(" \0\r\n")]
-    if blank:
-        cards[blank[-1]] = f"C{blank[-1] + 1:2} lithozone prediction: {' '.join(words.split())}".ljust(_CARD)[:_CARD]
+    number = blank[-1] if blank else _SPARE_CARD
+    cards[number] = _card(number, f"lithozone prediction: {' '.join(words.split())}")
     return "".join(cards).encode(cube.text_encoding, "replace")
 
 
-def _binary_header(cube: Cube) -> bytes:
+def _binary_header(fields: Mapping[FileByte, int], inherited: bytes = b"") -> bytes:
+    """Return a revision 1 binary header for IEEE samples: the ``inherited`` bytes, with two-byte fields set."""
+    header = bytearray(inherited.ljust(FILE_HEADER - TEXT, b"\0"))
+    always = {FileByte.FORMAT: IEEE, FileByte.REVISION: _REVISION_1, FileByte.FIXED_LENGTH: 1}
+    for byte, value in {**fields, **always}.items():
+        first = byte - 1 - TEXT
+        header[first : first + 2] = value.to_bytes(2, "big")
+    return bytes(header)
+
+
+def _derived_header(cube: Cube) -> bytes:
     """Return the cube's binary header as revision 1 has it, less the unassigned bytes, which often hold rubbish."""
-    header = np.zeros(200, ">u2")
-    header[:6] = np.frombuffer(cube.preamble, f"{cube.order}u4", 3, TEXT).astype(">u4").view(">u2")
-    header[6:30] = np.frombuffer(cube.preamble, f"{cube.order}u2", 24, TEXT + 12)
-    extended = (len(cube.preamble) - FILE_HEADER) // TEXT
-    header[[8, 12, 150, 151, 152]] = round(1000 * cube.interval), IEEE, 0x0100, 1, extended
-    return header.tobytes()
+    # The assigned bytes begin with three four-byte fields, and go on with 24 two-byte ones.
+    longs = np.frombuffer(cube.preamble, f"{cube.order}u4", 3, TEXT)
+    shorts = np.frombuffer(cube.preamble, f"{cube.order}u2", 24, TEXT + longs.nbytes)
+    fields = {
+        FileByte.INTERVAL: round(1000 * cube.interval),
+        FileByte.EXTENDED_TEXT: (len(cube.preamble) - FILE_HEADER) // TEXT,
+    }
+    return _binary_header(fields, longs.astype(">u4").tobytes() + shorts.astype(">u2").tobytes())
