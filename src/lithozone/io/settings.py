@@ -72,13 +72,19 @@ class Settings:
 
 def parse_settings(text: str, path: Path) -> tuple[Settings, dict[str, Any]]:
     """Return the checked settings, and the file's contents as plain data."""
+    try:
+        written = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from error
+    return check_settings(written, path), written
+
+
+def check_settings(written: Mapping[str, Any], path: Path | str) -> Settings:
+    """Return the settings that some plain data holds. ``path`` names their source in messages."""
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        written = tomllib.loads(text)
         settings = TypeAdapter(Settings).validate_python(written)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from error
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"][:2])
@@ -89,10 +95,10 @@ def parse_settings(text: str, path: Path) -> tuple[Settings, dict[str, Any]]:
     for part in (*PARTS, "xy"):
         if part in settings.units and not length_unit(settings.units[part]):
             raise InputError(f'{path}: units.{part} cannot be {settings.units[part]!r}; use "m" or "ft"')
-    return settings, written
+    return settings
 
 
-def _refuse_unknown(path: Path, table: str, written: Mapping[str, Any], known: list[str]) -> None:
+def _refuse_unknown(path: Path | str, table: str, written: Mapping[str, Any], known: list[str]) -> None:
     for key in written:
         if key not in known:
             near = get_close_matches(key, known, n=1)

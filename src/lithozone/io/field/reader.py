@@ -47,7 +47,12 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
     InputError
         If the settings or a table of wells, tops or facies cannot be read, or no log can.
     """
-    found = open_folder(folder)
+    field = assemble_field(open_folder(folder), wells)
+    return apply_edits(field) if edits else field
+
+
+def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
+    """Read a field from its sources, without the edits made in the workbench."""
     settings, findings = found.settings, found.findings
     heads, tops, facies = (
         [rows for source in found.sources[part] for rows in read(source)]
@@ -110,8 +115,7 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
         files=found.files,
     )
     findings += [*index.findings, *outside_logs(picks, spans, field.tops_unit), *field.stratigraphy.findings]
-    field = replace(field, findings=tuple(dict.fromkeys(findings)))
-    return apply_edits(field) if edits else field
+    return replace(field, findings=tuple(dict.fromkeys(findings)))
 
 
 def _zone_order(folder: Folder, tops: pd.DataFrame) -> dict[str, list[str]]:

@@ -203,7 +203,7 @@ def _workbook(source: Source, is_header: IsHeader) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with CalamineWorkbook.from_path(source.path) as book:
+        with source.open() as file, CalamineWorkbook.from_filelike(file) as book:
             shown = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
             pages = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in shown}
     except (CalamineError, OSError) as error:
@@ -228,7 +228,7 @@ def _parquet(source: Source, is_header: IsHeader) -> list[Sheet]:
     from pyarrow.parquet import ParquetFile
 
     try:
-        with ParquetFile(source.path) as file:
+        with source.open() as stream, ParquetFile(stream) as file:
             rows, width = file.metadata.num_rows, file.metadata.num_columns
             if width > limits.CURVES or rows * width * 2 > limits.FILE_BYTES:
                 raise source.refusal(f"its {rows:,} rows of {width:,} columns are past the limit; split it")
