@@ -5,7 +5,8 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from lithozone.learning.trees.boosting import Boosting
-from lithozone.logs.context import USUAL_CURVES, cleaned_logs, context_columns
+from lithozone.logs.context import context_columns
+from lithozone.logs.curve_choice import LITHOLOGY_CURVES, cleaned_logs
 from lithozone.model import facies_at
 
 from .facies_scores import basin
@@ -16,7 +17,7 @@ EVERY = 16  # samples
 
 def run(bench: Bench) -> None:
     field, folds, _ = basin(bench)
-    curves, tables = [curve for curve in USUAL_CURVES if curve != "DPHI"], []
+    curves, tables = [curve for curve in LITHOLOGY_CURVES if curve != "DPHI"], []
     for name, beds in field.facies.groupby("well"):
         well = field.wells[name]
         columns = {column: values for column, _, values in context_columns(cleaned_logs(well, curves), well.step)}

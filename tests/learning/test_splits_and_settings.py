@@ -7,7 +7,7 @@ import pytest
 
 from lithozone.learning.nets import unet
 from lithozone.learning.settings import configure
-from lithozone.learning.splits import well_folds
+from lithozone.learning.splits import split_rows, well_folds, with_relatives
 from lithozone.model import Field, InputError, Trajectory, Well
 
 
@@ -19,6 +19,32 @@ def test_sidetracks_are_held_out_together_but_a_platforms_wells_are_not():
     wells = [well("A", 0), well("B", 90), well("B T2", 180, parent="B"), well("C", 0, 2000), well("D", 90, 1800)]
     field = Field({one.name: one for one in wells})
     assert sorted(well_folds(field, list(field.wells), 5)) == [["A"], ["B", "B T2"], ["C", "D"]]
+
+
+def test_a_parent_with_no_log_is_held_out_too_without_tying_a_platform_together():
+    def well(name, azimuth):
+        path = Trajectory.from_angles([0, 300, 800], [0, 0, 40], [azimuth] * 3)
+        return Well(name, np.arange(1500.0, 2500), easting=0.0, northing=0.0, trajectory=path)
+
+    wells = [well("A", 0), well("B", 90), Well("pilot", easting=0.0, northing=0.5)]
+    wells += [Well("far", easting=50.0, northing=0.0), Well("named", parent="B"), Well("nowhere")]
+    field = Field({one.name: one for one in wells})
+    assert sorted(well_folds(field, ["A", "B"], 2)) == [["A"], ["B"]]
+    assert with_relatives(field, ["A"]) == ["A", "pilot"]
+    assert set(with_relatives(field, ["B"])) == {"B", "named", "pilot"}
+
+
+@pytest.mark.parametrize(("wells", "kind"), [(1, "blocks"), (3, "blocks"), (4, "wells")])
+def test_rows_are_tested_once_and_never_trained_on_within_the_gap(wells, kind):
+    rng = np.random.default_rng(wells)
+    names, depths = rng.choice(list("ABCD"[:wells]), 900), rng.uniform(1000, 1200, 900)
+    split = split_rows(Field({name: Well(name) for name in "ABCD"}), names, depths, 3, 2.0)
+    assert split.kind == kind
+    assert (sum(test.astype(int) for _, test in split.folds) == 1).all()
+    for train, test in split.folds:
+        same_well = names[train, None] == names[test]
+        assert np.abs(depths[train, None] - depths[test])[same_well].min(initial=np.inf) > 2.0
+        assert train.mean() > 0.4
 
 
 @dataclass(kw_only=True)

@@ -9,7 +9,8 @@ from layer_cake import layer_cake, true_tops
 from lithozone.correlation.dtw import tie_costs
 from lithozone.correlation.pair_costs import PairCosts
 from lithozone.correlation.similarity import CAP, channels, default_similarity
-from lithozone.correlation.well_grid import conditioned, to_grid
+from lithozone.correlation.well_grid import to_grid
+from lithozone.logs.curve_choice import conditioned
 from lithozone.model import Field, Trajectory, Well, tops_table
 from lithozone.tops.chain.evidence.structure import expected_depths
 from lithozone.tops.chain.framework import build_framework

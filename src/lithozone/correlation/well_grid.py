@@ -1,15 +1,15 @@
 """A well as the picker sees it: conditioned curves on an even grid of vertical depth."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lithozone.logs.cleaning import cleaned_values, washed_out
-from lithozone.model import Array, InputError, Well
-from lithozone.model.curves import usual_curve
+from lithozone.logs.curve_choice import choose_curves as choose_curves
+from lithozone.logs.curve_choice import conditioned
+from lithozone.logs.curve_choice import measured as measured
+from lithozone.model import Array, Well
 
-DEFAULT_CURVES = ("GR", "RDEP", "NPHI", "RHOB", "DT", "PE")
 STEEPEST = 80.0  # degrees from vertical; past it, measured depth no longer crosses the beds in order
 SLICES = 4  # to a cell, for placing a top within it
 
@@ -58,27 +58,6 @@ class WellGrid:
         return np.asarray(depth + np.interp(depth, self.depth, self.md - self.depth))
 
 
-def choose_curves(wells: Sequence[Well], asked: Iterable[str] | None) -> tuple[str, ...]:
-    """Return the curves to learn from: those asked for, else the usual ones that enough wells have."""
-    present = sorted({name for well in wells for name in well.curves})
-    listing = f"they have {', '.join(present) or 'no logs'}"
-
-    def count(name: str) -> int:
-        return sum(measured(well, name) is not None for well in wells)
-
-    if asked:
-        chosen = tuple(dict.fromkeys(usual_curve(name, present) for name in asked))
-        if missing := [name for name in chosen if not count(name)]:
-            raise InputError(f"no interpreted well has the curve {missing[0]}; {listing}")
-        return chosen
-    usual = [name for name in DEFAULT_CURVES if count(name) >= max(1, 0.03 * len(wells))]
-    if count("SP") > count("GR"):  # in old wells it is the only lithology log
-        usual.append("SP")
-    if not usual:
-        raise InputError(f"the interpreted wells have none of {', '.join(DEFAULT_CURVES)} ({listing}); use --curve")
-    return tuple(usual)
-
-
 def descending_length(well: Well) -> int:
     """Return how many log samples lie above the point where the hole turns horizontal or climbs."""
     if well.trajectory is None:
@@ -103,29 +82,6 @@ def to_grid(well: Well, curves: Sequence[str], step: float) -> WellGrid | None:
     turned_at = float(md[-1]) if count < len(well.md) else None
     column = WellGrid(depth, cell_md, logs, detail, well.position(cell_md), step, turned_at)
     return column.cut(logged[0], logged[-1] + 1)
-
-
-def conditioned(well: Well, curves: Sequence[str]) -> Array:
-    """Return ``(curves, samples)`` with resistivities as logarithms, and NaN for whatever is not rock."""
-    logs = np.full((len(curves), len(well.md)), np.nan)
-    for row, name in zip(logs, curves, strict=True):
-        if (values := measured(well, name)) is not None:
-            row[:] = cleaned_values(well.md, values, name)
-    logs[np.ix_(np.isin(curves, ("RHOB", "PE")), washed_out(well))] = np.nan
-    return logs
-
-
-def measured(well: Well, name: str) -> Array | None:
-    """Return a curve, or the one that stands in for it."""
-    if name in well.curves:
-        return well.curves[name]
-    if name == "RHOB" and "DPHI" in well.curves:
-        return 2.65 - 1.65 * well.curves["DPHI"]
-    if name == "DPHI" and "RHOB" in well.curves:
-        return (2.65 - well.curves["RHOB"]) / 1.65
-    if name == "RDEP":
-        return well.curves.get("RMED", well.curves.get("RSHA"))
-    return None
 
 
 def _cell_means(sampled: Array, logs: Array, centres: Array, step: float) -> tuple[Array, Array]:

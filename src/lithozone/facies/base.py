@@ -1,21 +1,21 @@
 """What every facies classifier shares: its labels, its table of results and its model file."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import Field as Limits
 
+from lithozone.learning.estimator import Estimator
 from lithozone.learning.kernels import expansion
-from lithozone.learning.model_file import StoredModel, grouped, write_model
+from lithozone.learning.model_file import StoredModel, grouped
 from lithozone.learning.splits import families
 from lithozone.logs.cleaning import Cleaning
-from lithozone.logs.context import cleaned_logs, input_curves, speaks_of_rock
+from lithozone.logs.curve_choice import cleaned_logs, has_rock_curve, lithology_curves
 from lithozone.logs.derived import DERIVED, Petrophysics, petrophysics
 from lithozone.model import METRES, Array, Field, Finding, InputError, Well, zones_at
 from lithozone.runtime.monitor import capture_findings, notify
@@ -68,7 +68,7 @@ def sites(field: Field, wells: Iterable[Well]) -> list[Site]:
 
 
 @dataclass(kw_only=True, eq=False)
-class FaciesMethod(ABC):
+class FaciesMethod(Estimator):
     """The settings and behaviour of every facies classifier. Lengths are in the unit of the facies table.
 
     Parameters
@@ -93,7 +93,17 @@ class FaciesMethod(ABC):
         What was done with each core run.
     """
 
-    method: ClassVar[str]
+    task: ClassVar[str] = "facies"
+    default_method: ClassVar[str | None] = "ensemble"
+    shared_settings: ClassVar[tuple[str, ...]] = (
+        "curves",
+        "cleaning",
+        "core_shift",
+        "max_shift",
+        "balance",
+        "min_thickness",
+        "random_state",
+    )
 
     curves: Sequence[str] | None = None
     cleaning: Cleaning = "plausible"
@@ -120,9 +130,14 @@ class FaciesMethod(ABC):
 
     def _usable(self, logs: Arrays) -> Array:
         """Mark the samples that can be classified."""
-        return speaks_of_rock(logs)
+        return has_rock_curve(logs)
 
-    def fit(self, field: Field) -> Self:
+    @classmethod
+    def field_settings(cls, field: Field) -> dict[str, Any]:
+        """Return what ``[facies]`` says for this method; ``net`` there is for net-to-gross."""
+        return {name: value for name, value in super().field_settings(field).items() if name != "net"}
+
+    def _fit(self, field: Field) -> None:
         """Learn from the field's facies, after moving core to log depth."""
         rng = np.random.default_rng(self.random_state)
         self.arrays_: dict[str, Arrays] = {}
@@ -137,7 +152,6 @@ class FaciesMethod(ABC):
         watched = np.vstack([self._watched(example.logs)[example.labelled] for example in examples])
         for subset, machine in fit_familiar(watched, shares.argmax(axis=1), rng).items():
             self.arrays_[f"familiar {subset}"] = machine
-        return self
 
     def predict(
         self, field: Field, wells: Iterable[str] | None = None, penalty: pd.DataFrame | None = None
@@ -156,8 +170,7 @@ class FaciesMethod(ABC):
             one), ``unfamiliar`` (1 for rock unlike the training data), ``zone``, and ``given_facies``, the
             user's own label at log depth. Samples without the input curves have no facies.
         """
-        if not hasattr(self, "classes_"):
-            raise InputError(f"this {type(self).__name__} has learned nothing yet; call fit(field) first")
+        self.check_fitted()
         weight = self.arrays_["training"]["proportions"] ** -self.balance
         costs = (
             cost_matrix(penalty, self.classes_) * (weight / (weight @ self.arrays_["training"]["proportions"]))[:, None]
@@ -172,25 +185,20 @@ class FaciesMethod(ABC):
             raise InputError(f"no well to classify has the curves learned from ({', '.join(self.curves_)})")
         return pd.concat(tables, ignore_index=True)
 
-    def save(self, path: str | Path, inputs: Iterable[Path] = ()) -> None:
-        """Write a model file of plain arrays, having checked them against the library that fitted them."""
+    def _stored(self) -> tuple[dict[str, Any], Arrays]:
         self._verify()
-        details = {"settings": {setting.name: getattr(self, setting.name) for setting in fields(self)}}
-        details |= {"classes": self.classes_, "curves": self.curves_, "learned": self.details_}  # type: ignore[dict-item]
+        details: dict[str, Any] = {"classes": self.classes_, "curves": self.curves_, "learned": self.details_}
         details["shifts"] = self.shifts_.to_dict("list")
         arrays = {name: array for group, held in self.arrays_.items() for name, array in grouped(group, held).items()}
-        write_model(path, StoredModel("facies", self.method, details, arrays), inputs)
+        return details, arrays
 
-    @classmethod
-    def from_stored(cls, stored: StoredModel) -> Self:
-        model = cls(**stored.details["settings"])
-        model.classes_, model.curves_ = tuple(stored.details["classes"]), tuple(stored.details["curves"])
-        model.details_, model.shifts_ = stored.details["learned"], pd.DataFrame(stored.details["shifts"])
-        model.arrays_ = {group: stored.group(group) for group in {name.partition("/")[0] for name in stored.arrays}}
-        if model.arrays_["training"]["proportions"].shape != (len(model.classes_),):
+    def _restore(self, stored: StoredModel) -> None:
+        self.classes_, self.curves_ = tuple(stored.details["classes"]), tuple(stored.details["curves"])
+        self.details_, self.shifts_ = stored.details["learned"], pd.DataFrame(stored.details["shifts"])
+        self.arrays_ = {group: stored.group(group) for group in {name.partition("/")[0] for name in stored.arrays}}
+        if self.arrays_["training"]["proportions"].shape != (len(self.classes_),):
             raise ValueError("the arrays are for other facies")
-        model._verify()
-        return model
+        self._verify()
 
     def _verify(self) -> None:
         for group, held in self.arrays_.items():
@@ -214,20 +222,20 @@ class FaciesMethod(ABC):
                 f"no well of {field.name} has both facies and a log; `lithozone check` shows what was read"
             )
         wells = [self._with_derived(site.well, self.curves or ()) for site in labelled]
-        self.curves_: tuple[str, ...] = input_curves(field, wells, self.curves)
+        self.curves_ = lithology_curves(wells, self.curves)
         examples = [
             Example(site, self._logs(site.well), sample_shares(site.beds, site.well.md, site.well.step, names))
             for site in labelled
         ]
         for example in examples:
-            logged = speaks_of_rock(example.logs)
+            logged = has_rock_curve(example.logs)
             report_outside(example.site.beds, example.site.well, example.site.well.md[logged], field)
         self.curves_ = self._choose_curves(field, examples)
         for number, example in enumerate(examples):
             logs = {curve: example.logs[curve] for curve in self.curves_}
             examples[number] = replace(example, logs=logs, shares=example.shares * self._usable(logs)[:, None])
         counts: Mapping[str, Array] = {example.site.well.name: example.shares.sum(axis=0) for example in examples}
-        self.classes_: tuple[str, ...] = check_classes(pd.DataFrame(counts, names).T, field)
+        self.classes_ = check_classes(pd.DataFrame(counts, names).T, field)
         kept = [names.index(name) for name in self.classes_]
         return [replace(example, shares=example.shares[:, kept]) for example in examples if example.labelled.any()]
 

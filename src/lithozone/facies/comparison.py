@@ -44,7 +44,7 @@ def compare(
     The best has the highest accuracy or, given a ``penalty``, the lowest cost. The first model's core shifts and
     seed define the answers and the folds.
     """
-    by_name = {model.method: model for model in models or make_classifiers(field)}
+    by_name = {model.method: model.for_field(field) for model in models or make_classifiers(field)}
     first = next(iter(by_name.values()))
     scoring = CrossValidation.set_for(field, first, split)
     tenths = scoring.folds(10, first.random_state)

@@ -13,7 +13,8 @@ import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import softmax
 
-from lithozone.logs.context import CROSSES, cleaned_logs
+from lithozone.logs.context import CROSSES
+from lithozone.logs.curve_choice import cleaned_logs
 from lithozone.model import METRES, Array, Field, Finding, InputError, Well
 from lithozone.runtime.monitor import notify
 

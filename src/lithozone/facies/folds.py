@@ -7,14 +7,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from lithozone.learning.splits import families, well_folds
-from lithozone.model import Array, Field, InputError, runs
+from lithozone.learning.splits import FEWEST_WELLS, count_unrelated, depth_blocks, well_folds, with_relatives
+from lithozone.model import Array, Field, InputError, MissingData, centred_beds
 
 from .labels import without_overlaps
 
 Split = Literal["auto", "wells", "blocks", "random"]
 
-FEWEST_WELLS = 4
 GAP = 1.0  # metres either side of a held-out block that are not learned from: their logs see the same rock
 EVERYTHING = np.array([[-np.inf, np.inf]])
 
@@ -39,8 +38,13 @@ class Fold:
         return np.asarray(np.searchsorted(tops - margin, md, "right") > np.searchsorted(bases + margin, md, "right"))
 
     def training(self, field: Field) -> Field:
-        """Return the field without the held-out facies. Its logs and tops stay."""
-        kept = [field.facies[~field.facies["well"].isin(list(self.intervals))]]
+        """Return the field without the held-out facies. Its logs and tops stay.
+
+        A well that is held out whole takes the facies of its parent and sidetracks with it.
+        """
+        whole = [name for name, intervals in self.intervals.items() if not np.isfinite(intervals).all()]
+        hidden = [*self.intervals, *with_relatives(field, whole)]
+        kept = [field.facies[~field.facies["well"].isin(hidden)]]
         for name, intervals in self.intervals.items():
             if np.isfinite(intervals).all():
                 holes = pd.DataFrame(intervals + np.array([-self.gap, self.gap]), columns=["top", "base"])
@@ -53,10 +57,9 @@ def split_for(field: Field, wells: Sequence[str], split: Split = "auto") -> str:
     """Return the split to use: by default whole wells where at least four unrelated ones are labelled."""
     if split not in ("auto", *DESCRIPTIONS):
         raise InputError(f"there is no split {split!r}; choose from auto, {', '.join(DESCRIPTIONS)}")
-    family = families(field.wells.values())
-    unrelated = len({family[name] for name in wells})
+    unrelated = count_unrelated(field, wells)
     if split == "wells" and unrelated < 2:
-        raise InputError(f"only {', '.join(wells)} has facies, so no well can be held out; use the split blocks")
+        raise MissingData(f"only {', '.join(wells)} has facies, so no well can be held out; use the split blocks")
     return split if split != "auto" else "wells" if unrelated >= FEWEST_WELLS else "blocks"
 
 
@@ -70,14 +73,10 @@ def make_folds(field: Field, labelled: Mapping[str, Array], split: str, count: i
     dealt: list[dict[str, Array]] = [{} for _ in range(count)]
     for name, md in labelled.items():
         step = field.wells[name].step
-        # Up to three blocks a fold, so that each fold meets most facies, but none so thin that gaps take over.
-        blocks = len(md) if split == "random" else count * int(np.clip(len(md) * step / (10 * GAP * count), 1, 3))
-        turn = rng.permutation(blocks) if split == "random" else np.arange(blocks) + rng.integers(count)
-        fold = turn[np.arange(len(md)) * blocks // len(md)] % count
-        edges = np.concatenate([md[:1] - step / 2, (md[1:] + md[:-1]) / 2, md[-1:] + step / 2])
-        starts, stops = runs(fold)
+        fold = rng.permutation(len(md)) % count if split == "random" else depth_blocks(len(md), step, count, GAP, rng)
+        tops, bases, fold_of = centred_beds(md, fold, step)
         for number in np.unique(fold):
-            dealt[number][name] = np.column_stack([edges[starts], edges[stops]])[fold[starts] == number]
+            dealt[number][name] = np.column_stack([tops, bases])[fold_of == number]
     return [Fold(intervals, GAP if split == "blocks" else 0.0) for intervals in dealt if intervals]
 
 

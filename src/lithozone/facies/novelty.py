@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lithozone.learning.kernels import expansion, from_one_class, one_class_scores
-from lithozone.logs.context import centre_and_spread
+from lithozone.learning.scaling import column_scales
 from lithozone.model import Array
 
 #: Curves that say more about the hole or the mud than about the rock, or repeat another.
@@ -26,7 +26,7 @@ def fit_familiar(logs: Array, facies: Array, rng: np.random.Generator) -> dict[s
     """
     from sklearn.svm import OneClassSVM
 
-    centre, spread = centre_and_spread(logs)
+    centre, spread = column_scales(logs)
     chance = 1 / np.bincount(facies)[facies]
     order = np.argsort(rng.exponential(size=len(logs)) / chance)
     present = _subsets(logs)[order]

@@ -112,7 +112,7 @@ class CrossValidation:
         if penalty is not None:
             stated_costs(penalty, self.names)  # a bad table is refused before any training
         if self.split != "wells":
-            model = replace(model, core_shift="off")
+            model = model.clone(core_shift="off")
         parts = [
             part
             for fold in track(folds, f"Validating facies ({model.method})")
@@ -159,7 +159,7 @@ class CrossValidation:
         predicted = {}
         with capture_findings():
             try:
-                fitted = replace(model).fit(blind)
+                fitted = model.clone().fit(blind)
             except InputError as error:
                 cause = f"with labels of {', '.join(wells[:3])} held out, {str(error).partition(';')[0]}"
                 raise InputError(f"cannot validate: {cause}; describe more, or try more folds") from error
@@ -207,6 +207,7 @@ def validate(
     scored_folds
         Stop after so many folds, to save time.
     """
+    model = model.for_field(field)
     scoring = CrossValidation.set_for(field, model, split if isinstance(folds, int) else "wells")
     if isinstance(folds, int):
         held_out = scoring.folds(folds, model.random_state)

@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class StoredModel:
-    """What a model file holds: the ``task`` (tops, facies), the ``method``, JSON ``details`` and named arrays."""
+    """What a model file holds: the ``task`` (such as tops), the ``method``, JSON ``details`` and named arrays."""
 
     task: str
     method: str
@@ -47,10 +47,10 @@ def write_model(path: str | Path, model: StoredModel, inputs: Iterable[Path] = (
 
 
 @contextmanager
-def reading_model(path: str | Path, task: str) -> Iterator[StoredModel]:
+def reading_model(path: str | Path, task: str | None = None) -> Iterator[StoredModel]:
     """Yield a file's contents. If the block finds them incomplete or inconsistent, the file is called damaged."""
     if not Path(path).is_file():
-        raise InputError(f"there is no model file {path}; make one with `lithozone {task} train`")
+        raise InputError(f"there is no model file {path}; train a model and save it first")
     try:
         with safe_open(path, framework="numpy") as file:
             metadata = file.metadata() or {}
@@ -60,8 +60,8 @@ def reading_model(path: str | Path, task: str) -> Iterator[StoredModel]:
         if _digest(metadata["model"], arrays) != metadata["sha256"]:
             raise ValueError("checksum")
         model = StoredModel(**json.loads(metadata["model"]), arrays=arrays)
-        if model.task != task:
-            raise InputError(f"{path} is a {model.task} model; make a {task} one with `lithozone {task} train`")
+        if task not in (None, model.task):
+            raise InputError(f"{path} is a {model.task} model; a {task} model is needed here")
         yield model
     except InputError:
         raise

@@ -6,3 +6,6 @@ from .derived import with_derived as with_derived
 from .filled import FilledLogs as FilledLogs
 from .filled import fill as fill
 from .filling import CurveFiller as CurveFiller
+from .registry import METHODS as METHODS
+from .validation import FillingValidation as FillingValidation
+from .validation import validate as validate

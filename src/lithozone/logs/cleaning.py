@@ -5,7 +5,8 @@ from typing import Literal
 import numpy as np
 
 from lithozone.model import Array, Well, runs
-from lithozone.model.curves import CATALOGUE, STUCK
+from lithozone.model.curves import CATALOGUE
+from lithozone.model.dead_tool import stuck_samples
 
 Cleaning = Literal["plausible", "pauta", "off"]
 
@@ -38,7 +39,7 @@ def cleaned_values(md: Array, values: Array, curve: str, rule: Cleaning = "plaus
     values[~np.isfinite(values)] = np.nan
     if rule != "off":
         low, high = CATALOGUE[curve].plausible if curve in CATALOGUE else (-np.inf, np.inf)
-        values[(values < low) | (values > high) | _stuck(md, values, curve)] = np.nan
+        values[(values < low) | (values > high) | stuck_samples(md, values, curve)] = np.nan
     if is_logarithmic(curve):
         values = np.log10(np.maximum(values, 1e-3))
     return pauta(md, values) if rule == "pauta" else values
@@ -79,14 +80,3 @@ def washed_out(well: Well) -> Array:
     tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
     around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes
     return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)
-
-
-def _stuck(md: Array, values: Array, curve: str) -> Array:
-    starts, stops = runs(values)
-    lengths, levels = stops - starts, values[starts]
-    stuck = (lengths > 20) & (md[stops - 1] - md[starts] > STUCK)
-    if stuck.any() and (curve not in CATALOGUE or np.nanmin(levels) < np.nanmax(levels)):
-        # In a blocked or modelled log, constant beds are the rule. Padding at the two ends must not pass for that.
-        others = np.isfinite(levels) & ~np.isin(levels, levels[stuck][np.argsort(lengths[stuck])[-2:]])
-        stuck &= 2 * lengths[others & (lengths > 2)].sum() < lengths[others].sum()
-    return np.repeat(stuck, lengths)

@@ -1,7 +1,7 @@
 """Filling several curves of a field, and writing them so that they never pass for measured ones."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,10 @@ import pandas as pd
 
 from lithozone import io
 from lithozone.learning.settings import configure
-from lithozone.model import Field, Finding, InputError
+from lithozone.model import Field, Finding, MissingData
 from lithozone.runtime.monitor import notify, track
 
 from .cleaning import is_logarithmic
-from .derived import Petrophysics
 from .filling import CurveFiller
 
 #: Filled unless others are named. The rest depend on the hole and the mud, which other logs do not tell.
@@ -50,17 +49,14 @@ def fill(
 
     ``settings`` are those of :class:`CurveFiller`, over any under ``[logs]`` in the field's own.
     """
-    others = {setting.name for setting in fields(Petrophysics)}
-    stored = {
-        key: value for key, value in field.settings.get("logs", {}).items() if key.replace("-", "_") not in others
-    }
+    stored = CurveFiller.field_settings(field)
     targets = targets or [layer["target"] for layer in (settings or {}, stored) if "target" in layer][:1]
     tables, scores, units = [], [], {}
     for target in track(targets or _with_gaps(field, wells), "Filling curves"):
-        filler = configure(CurveFiller, stored, settings or {}, {"target": target})
+        filler = configure(CurveFiller, settings or {}, {"target": target})
         try:
             table = filler.fit(field).predict(field, wells)
-        except InputError as error:
+        except MissingData as error:
             if targets:
                 raise
             notify(Finding("curve not filled", f"{target}: {error}"))
@@ -74,7 +70,7 @@ def fill(
                 about | {"unit": f"log10 {filler.unit_}" if is_logarithmic(curve) else filler.unit_} | filler.scores_
             )
     if not tables:
-        raise InputError(f"none of {', '.join(USUAL_TARGETS)} has a gap that can be filled; name a curve with --target")
+        raise MissingData(f"none of {', '.join(USUAL_TARGETS)} has a gap that can be filled; name the curve to fill")
     logs = pd.concat(tables, axis=1).reset_index().sort_values(["well", "md"], ignore_index=True)
     return FilledLogs(logs, pd.DataFrame(scores).round(4), units)
 

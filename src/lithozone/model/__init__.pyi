@@ -7,8 +7,10 @@ from .findings import Finding as Finding
 from .findings import InputError as InputError
 from .findings import MissingData as MissingData
 from .findings import counted as counted
+from .intervals import centred_beds as centred_beds
 from .intervals import facies_at as facies_at
 from .intervals import runs as runs
+from .intervals import sample_beds as sample_beds
 from .intervals import zones_at as zones_at
 from .stratigraphy import Stratigraphy as Stratigraphy
 from .trajectory import Trajectory as Trajectory

@@ -1,7 +1,7 @@
 """Facies results as folders of tables, figures and a page; and the facies step of ``run``."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +129,7 @@ def _uncored(field: Field, names: Iterable[str]) -> list[str]:
 def _add_uncored(section: Section, field: Field, model: FaciesMethod, wells: Sequence[str]) -> None:
     if wells:
         try:
-            predictions = replace(model).fit(field).predict(field, wells)
+            predictions = model.clone().fit(field).predict(field, wells)
         except InputError as error:
             notify(Finding("well not classified", str(error)))
         else:

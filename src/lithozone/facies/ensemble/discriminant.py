@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lithozone.logs.context import centre_and_spread
+from lithozone.learning.scaling import column_scales
 from lithozone.model import Array
 
 SHRINKAGE = 3.0  # added to each input's variance of 1; a few wells cannot tell which fine contrasts carry to the next
@@ -12,7 +12,7 @@ SHRINKAGE = 3.0  # added to each input's variance of 1; a few wells cannot tell 
 
 def fit_discriminant(inputs: Array, shares: Array) -> dict[str, Array]:
     """Learn from rows in which NaN means missing."""
-    centre, spread = centre_and_spread(inputs)
+    centre, spread = column_scales(inputs)
     scaling = {"centre": centre, "spread": spread}
     scaled, counts = _scaled(scaling, inputs), shares.sum(axis=0, dtype=float) + 0.5
     means = shares.T @ scaled / counts[:, None]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lithozone.learning.nets import unet
-from lithozone.logs.context import thinned_out
+from lithozone.logs.context import input_dropout
 from lithozone.model import Array
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def fit_sequence(
             crops = inputs[rows].astype(np.float32)
             stretch, shift = rng.standard_normal((2, BATCH, 1, len(sources)), np.float32) * calibrated
             crops += (STRETCH * stretch * crops + SHIFT * shift) * (crops != 0)
-            crops *= ~thinned_out(sources, BATCH, rng)[:, None]
+            crops *= ~input_dropout(sources, BATCH, rng)[:, None]
             yield crops, shares[rows] * favour / worth[start - 1, None, None].astype(np.float32)
 
     weights = unet.initial_weights(WIDTH, WIDTH, WIDTH, LEVELS, rng)

@@ -8,8 +8,9 @@ import numpy as np
 
 from lithozone.facies.base import Example
 from lithozone.facies.folds import Fold
+from lithozone.learning.scaling import column_scales
 from lithozone.learning.trees.boosting import Boosting
-from lithozone.logs.context import centre_and_spread, thinned_out
+from lithozone.logs.context import input_dropout
 from lithozone.model import Array
 
 from .discriminant import discriminant_scores, fit_discriminant
@@ -92,7 +93,7 @@ class Plan:
 def network_scaling(lessons: Sequence[Lesson], layout: Layout) -> dict[str, Array]:
     every = sum(len(lesson.trial) for lesson in lessons) // 20_000 + 1
     inputs = np.vstack([lesson.trial_inputs[::every, layout.sequence] for lesson in lessons])
-    centre, spread = centre_and_spread(inputs)
+    centre, spread = column_scales(inputs)
     shares = layout.shares[layout.sequence]
     centre[shares], spread[shares] = 0, 1 / 3
     return {"centre": centre, "spread": spread, "flagged": layout.flagged, "seen": np.isfinite(inputs).any(axis=0)}
@@ -104,10 +105,10 @@ def teach_trees(
     """Return trees grown without a fold, and their scores on its trial rows."""
     rng = np.random.default_rng(seed)
     inputs, shares = _pooled(lessons, fold)
-    noise = plan.noise * centre_and_spread(inputs)[1] * np.not_equal(layout.names, ":zone")
+    noise = plan.noise * column_scales(inputs)[1] * np.not_equal(layout.names, ":zone")
     for part in np.array_split(inputs, len(inputs) // 10_000 + 1):
         part += noise * rng.standard_normal(part.shape, np.float32)
-        part[thinned_out(layout.sources, len(part), rng)] = np.nan
+        part[input_dropout(layout.sources, len(part), rng)] = np.nan
     shares *= plan.draws
     shares /= shares.sum(axis=1, keepdims=True)
     trees = Boosting(**{**vars(plan.boosting), "random_state": seed}).classes(inputs, shares)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,11 @@ from lithozone.facies.core_shift import CoreShift, shift_core
 from lithozone.facies.labels import facies_names, sample_shares
 from lithozone.facies.novelty import watched_curves
 from lithozone.facies.published.ranking import rank_curves
+from lithozone.learning.settings import Configurable, setting_names
 from lithozone.logs.cleaning import Cleaning, is_logarithmic
-from lithozone.logs.context import cleaned_logs, input_curves
+from lithozone.logs.curve_choice import cleaned_logs, lithology_curves
 from lithozone.logs.derived import DERIVED, petrophysics, with_derived
-from lithozone.model import METRES, Array, Field, InputError, Well
+from lithozone.model import METRES, Array, Field, MissingData, Well
 
 from .electrofacies import Electrofacies
 
@@ -60,7 +61,7 @@ class Exploration:
 
 
 @dataclass(kw_only=True, eq=False)
-class Explorer:
+class Explorer(Configurable):
     """Summarise, rank and cluster the logs. Other settings are those of :class:`FaciesMethod`.
 
     Parameters
@@ -68,6 +69,8 @@ class Explorer:
     clusters
         How many electrofacies to make; by default where AIC and BIC level off, among 1 to ``most_clusters``.
     """
+
+    task: ClassVar[str] = "facies"
 
     curves: Sequence[str] | None = None
     cleaning: Cleaning = "plausible"
@@ -77,11 +80,19 @@ class Explorer:
     most_clusters: Annotated[int, Limits(ge=2, le=40)] = 12
     random_state: Annotated[int, Limits(ge=0)] = 0
 
+    @classmethod
+    def field_settings(cls, field: Field) -> dict[str, Any]:
+        """Return those settings under ``[facies]`` that concern exploring."""
+        return {name: value for name, value in super().field_settings(field).items() if name in setting_names(cls)}
+
     def explore(self, field: Field) -> Exploration:
         """Explore a field, with or without facies."""
+        return self.for_field(field)._explore(field)
+
+    def _explore(self, field: Field) -> Exploration:
         settled, shifts = shift_core(with_derived(field), self.core_shift, self.max_shift)
         wells = [well for well in settled.wells.values() if well.has_log]
-        measured = input_curves(field, wells, self.curves)
+        measured = lithology_curves(wells, self.curves)
         curves = [*measured, *(DERIVED if self.curves is None else ())]
         logs = pd.concat([pd.DataFrame(cleaned_logs(well, curves, self.cleaning)) for well in wells], ignore_index=True)
         logs = logs.dropna(axis=1, how="all")
@@ -125,8 +136,8 @@ class Explorer:
         chosen = _together(logs, curves) if self.curves is None else list(curves)
         complete = logs[chosen].dropna().to_numpy()
         if not chosen or len(complete) < max(20, 2 * (self.clusters or 0)):
-            raise InputError(
-                f"only {len(complete)} samples have all of {', '.join(chosen)}; choose others with --curve"
+            raise MissingData(
+                f"only {len(complete)} samples have all of {', '.join(chosen)}; choose others with the setting curves"
             )
         return Electrofacies.fitted(complete, self.clusters, self.most_clusters, self.random_state), chosen
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field as Limits
 
 from lithozone.facies.base import Arrays, Example, FaciesMethod, Site
-from lithozone.logs.context import speaks_of_rock
+from lithozone.logs.curve_choice import has_rock_curve
 from lithozone.model import Array, Field, Finding
 from lithozone.runtime.monitor import notify, track
 
@@ -80,7 +80,7 @@ class PublishedClassifier(FaciesMethod):
 
     def _chances(self, site: Site, logs: Arrays) -> Array:
         usable = self._usable(logs)
-        if (lost := 1 - usable.sum() / speaks_of_rock(logs).sum()) > 0.05:
+        if (lost := 1 - usable.sum() / has_rock_curve(logs).sum()) > 0.05:
             message = (
                 f"{lost:.0%} of the log lacks one of {', '.join(logs)} and has no facies; the default method copes"
             )

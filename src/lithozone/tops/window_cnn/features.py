@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lithozone.correlation.well_grid import WellGrid, choose_curves, conditioned, to_grid
+from lithozone.correlation.well_grid import WellGrid, to_grid
 from lithozone.logs.cleaning import is_logarithmic
+from lithozone.logs.curve_choice import choose_curves, conditioned
 from lithozone.model import Array, Field, InputError, Well, facies_at
 from lithozone.model.curves import usual_curve
 
