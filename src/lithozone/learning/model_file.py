@@ -15,7 +15,8 @@ from safetensors.numpy import save
 from lithozone.io.export.atomic import replacing
 from lithozone.model import Array, InputError
 
-FORMAT_VERSION = 1
+#: Format 2 added entries, such as the CRS. A method opens a format 1 file by the entries that it lacks.
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
