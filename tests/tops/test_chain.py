@@ -11,6 +11,7 @@ from lithozone.tops.chain import fusion
 from lithozone.tops.chain.decoding import choose_cells, level_of, quantiles
 from lithozone.tops.chain.features import CONTEXT
 from lithozone.tops.chain.forward_backward import INNER, OPEN, solve_chain
+from lithozone.tops.chain.fusion_training import label_scores, log_likelihood
 
 
 def random_chain(seed, tops, cells):
@@ -47,7 +48,7 @@ def test_posterior_equals_enumeration(seed, tops, cells):
     chain = random_chain(seed, tops, cells)
     chance, use, log_total = enumerated(*chain)
     solved = solve_chain(*chain)
-    np.testing.assert_allclose(solved.chance, chance, atol=1e-9)
+    np.testing.assert_allclose(solved.probability, chance, atol=1e-9)
     np.testing.assert_allclose(solved.link_use, use, atol=1e-9)
     assert solved.log_total == pytest.approx(log_total)
 
@@ -55,7 +56,7 @@ def test_posterior_equals_enumeration(seed, tops, cells):
 def test_a_long_chain_of_contradicting_evidence_stays_a_distribution():
     scores = np.full((120, 203), -50.0)
     scores[range(120), np.arange(120)[::-1] + 1] = 0
-    chance = solve_chain(scores, np.empty((0, 2), dtype=int), np.empty((0, 2, 1))).chance
+    chance = solve_chain(scores, np.empty((0, 2), dtype=int), np.empty((0, 2, 1))).probability
     np.testing.assert_allclose(chance.sum(axis=1), 1, atol=1e-6)
 
 
@@ -80,12 +81,12 @@ def test_quantiles_and_levels_are_inverse():
 
 def test_the_gradient_of_the_weights_matches_finite_differences():
     random = np.random.default_rng(1)
-    scores, context = random.normal(0, 0.5, (3, 15, len(fusion.SCORES))), random.normal(size=(3, CONTEXT))
+    scores, context = random.normal(0, 0.5, (3, 15, len(fusion.SCORES))), random.normal(size=(3, len(CONTEXT)))
     links = random.random((2, 2, 6, len(fusion.default_weights(3, 20, random)["links"])))
-    case = fusion.Case(scores, context, np.array([[0, 1], [1, 2]]), links)
-    answer = fusion.answer_scores(np.array([2.3, np.nan, 9.0]), np.array([False, True, False]), 14)
+    case = fusion.FusionInput(scores, context, np.array([[0, 1], [1, 2]]), links)
+    answer = label_scores(np.array([2.3, np.nan, 9.0]), np.array([False, True, False]), 12)
     weights = {name: w + random.normal(0, 0.1, w.shape) for name, w in fusion.default_weights(3, 20, random).items()}
-    for name, slope in fusion.slope(weights, case, answer)[1].items():
-        way = 1e-5 * random.normal(size=slope.shape)
-        ahead, behind = (fusion.slope(weights | {name: weights[name] + s * way}, case, answer)[0] for s in (1, -1))
-        assert (slope * way).sum() == pytest.approx((ahead - behind) / 2, rel=0.02), name
+    for name, gradient in log_likelihood(weights, case, answer)[1].items():
+        way = 1e-5 * random.normal(size=gradient.shape)
+        ahead, behind = (log_likelihood(weights | {name: weights[name] + s * way}, case, answer)[0] for s in (1, -1))
+        assert (gradient * way).sum() == pytest.approx((ahead - behind) / 2, rel=0.02), name

@@ -32,7 +32,7 @@ BEDS = np.repeat(np.random.default_rng(0).normal(size=(2, 120)), 4, axis=1).asty
 )
 def test_warping_finds_the_tie(rows, cell):
     costs = PairCosts(BEDS[:, rows], default_similarity(2)).against(BEDS)
-    whole = tie_costs(costs, np.array([300]), bend=0.5, leap=8.0)[0, -1].sum(axis=0)
+    whole = tie_costs(costs, np.array([300]), stretch_cost=0.5, gap_cost=8.0)[0, -1].sum(axis=0)
     assert abs(whole.argmin() - cell) <= 2
 
 
@@ -78,7 +78,7 @@ def dipping_field(datum_error=0.0):
 
 def structure_at(field, **place):
     frame = build_framework(field, None, None)
-    return expected_depths(frame.references, frame.column(replace(field.wells["W1"], **place)), NOBODY)[0][0]
+    return expected_depths(frame.references, frame.grid(replace(field.wells["W1"], **place)), NOBODY)[0][0]
 
 
 def test_structure_follows_dip_out_to_a_flank_well():

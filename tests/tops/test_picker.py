@@ -101,9 +101,9 @@ def test_networks_learn_and_a_saved_model_gives_the_same_picks(pinched, with_net
     with_networks.save(tmp_path / "tops.lzm")
     loaded = lz.tops.load_model(tmp_path / "tops.lzm")
     pd.testing.assert_frame_equal(loaded.predict(pinched), with_networks.predict(pinched))
-    clues = loaded.clues(pinched.wells["W-7"])
-    heard = network_scores(loaded.networks_, clues)[:, 1:-2, 0].argmax(axis=1)
-    np.testing.assert_allclose(clues.column.md[heard], true_tops(6), atol=1.5)
+    features = loaded.features(pinched.wells["W-7"])
+    heard = network_scores(loaded.model_.networks, features)[:, 1:-2, 0].argmax(axis=1)
+    np.testing.assert_allclose(features.grid.md[heard], true_tops(6), atol=1.5)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_tops_are_placed_far_more_finely_than_the_cells(field):
 
 
 def test_a_wrong_datum_does_not_reach_the_networks_hints(field, picker):
-    right, wrong = (network_inputs(picker.clues(replace(field.wells["W-8"], kb=kb))) for kb in (37.0, 75.0))
+    right, wrong = (network_inputs(picker.features(replace(field.wells["W-8"], kb=kb))) for kb in (37.0, 75.0))
     assert (right != wrong).any(axis=0).sum() == 1  # the level itself
 
 

@@ -24,11 +24,11 @@ def prepared(field, **settings):
     logged = field.select(field.horizons["well"])
     features = choose_features(field, logged, WindowSettings(**settings))
     wells = interpreted_wells(field, logged, TOPS, features)
-    return features.learned([well.column for well in wells], [well.tops.interval(well.column) for well in wells]), wells
+    return features.learned([well.grid for well in wells], [well.tops.interval(well.grid) for well in wells]), wells
 
 
 def scaled(features, well):
-    return dict(zip(features.names, features.scale(well.column, well.tops.interval(well.column)), strict=True))
+    return dict(zip(features.names, features.scale(well.grid, well.tops.interval(well.grid)), strict=True))
 
 
 def changed(field, change, names=None):
@@ -52,8 +52,8 @@ def test_cutoffs_clip_before_scaling():
         return replace(well, curves={**well.curves, "GR": well.curves["GR"] + 400 * (well.md > 1130)})
 
     field = changed(layer_cake(), hot)
-    assert prepared(field)[1][0].column.logs[0].max() == 150
-    assert prepared(field, cutoffs={"gr": (0, 200)})[1][0].column.logs[0].max() == 200
+    assert prepared(field)[1][0].grid.logs[0].max() == 150
+    assert prepared(field, cutoffs={"gr": (0, 200)})[1][0].grid.logs[0].max() == 200
     with pytest.raises(lz.InputError, match="cutoffs names PE"):
         prepared(field, cutoffs={"PE": (0, 9)})
 
@@ -75,7 +75,7 @@ def test_other_scalings():
     assert depths[0][0] == 0 < depths[-1][0]
     assert depths[0][-1] < 1 == depths[-1][-1]
     features, wells = prepared(layer_cake(), scaling="interval")
-    at_bounds = np.interp(true_tops(0)[[0, -1]], wells[0].column.md, scaled(features, wells[0])["TVDSS"])
+    at_bounds = np.interp(true_tops(0)[[0, -1]], wells[0].grid.md, scaled(features, wells[0])["TVDSS"])
     assert at_bounds == pytest.approx([0, 1], abs=0.01)
 
 
@@ -93,8 +93,8 @@ def test_distances_follow_the_hole_and_thickness_is_vertical():
     east = lz.Trajectory.from_angles([0, 2000], [60, 60], [90, 90])
     field = changed(layer_cake(), lambda well: replace(well, trajectory=east), ["W-1"])
     features, wells = prepared(field, reference_points=[490_000, 6_100_000, 0, 0, 1, 1])
-    column = wells[0].column
-    np.testing.assert_allclose(column.logs[features.names.index("P1")], 10_000 + column.md * np.sin(np.pi / 3))
+    grid = wells[0].grid
+    np.testing.assert_allclose(grid.logs[features.names.index("P1")], 10_000 + grid.md * np.sin(np.pi / 3))
     zones, _ = zone_images(wells[:1], TOPS, features)
     np.testing.assert_allclose(zones["thickness"][:4], np.diff(true_tops(0)) / 2)
 

@@ -8,6 +8,7 @@ from lithozone.model import Array
 from .similarity import CAP, Similarity, channels
 
 LEVELS = np.linspace(-6, 6, 193, dtype=np.float32)  # the range of a standardised curve, in sixteenths
+UNIT_DEVIATION = 1.7  # about the inverse of the deviation of one channel's cost
 LARGEST_SUM = 30_000  # of one pair's table entries, which are added as 16-bit integers
 
 
@@ -26,14 +27,14 @@ class PairCosts:
     def against(self, reference: Array) -> Array | None:
         """Return the costs with a row for each cell of a reference's logs; None if the two share no channel.
 
-        They are scaled to a spread near one, whichever channels the two share.
+        They are scaled to a deviation near one, whichever channels the two share.
         """
         views = channels(reference)[self._used]
         known = np.isfinite(views)
         if not known.any():
             return None
         level = np.where(known, np.rint((views - LEVELS[0]) / (LEVELS[1] - LEVELS[0])).clip(0, len(LEVELS) - 1), -1)
-        scale = 1.7 * self._unit / np.linalg.norm(self._weight[known.any(axis=1)])
+        scale = UNIT_DEVIATION * self._unit / np.linalg.norm(self._weight[known.any(axis=1)])
         return _add_up(self._table, level.astype(np.int64), np.float32(scale))
 
 

@@ -107,7 +107,7 @@ def validate(
         ours = fitted.predict(rest, blind)
         predicted.append(ours)
         if isinstance(fitted, TopPicker):
-            framework = fitted.framework_
+            framework = fitted.model_.framework
             withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups[:rounds]) + 1]))
         else:
             framework = build_framework(rest, None, None)
@@ -146,16 +146,16 @@ def _baselines(field: Field, framework: Framework, wells: Sequence[str]) -> pd.D
     """Return the measured depth of each top by structure alone and by the nearest well's level, in metres."""
     references, rows = framework.references, []
     for well in field.select(wells):
-        if (column := framework.column(well)) is None:
+        if (grid := framework.grid(well)) is None:
             continue
-        mapped, _ = expected_depths(references, column, NOBODY)
+        mapped, _ = expected_depths(references, grid, NOBODY)
         for number, node in enumerate(framework.nodes):
-            position = column.position[int(np.clip(np.nan_to_num(column.cell(mapped[number])), 0, len(column) - 1))]
-            nearest, distance = references.nearest(references.locate(position), 1, NOBODY, number)
+            position = grid.position[int(np.clip(np.nan_to_num(grid.cell(mapped[number])), 0, len(grid) - 1))]
+            nearest, distance = references.nearest_with_level(number, references.locate(position), 1, NOBODY)
             if len(nearest):
-                copied = references.position[nearest[0], number, 2] - column.position[0, 2] + column.depth[0]
+                copied = references.position[nearest[0], number, 2] - grid.position[0, 2] + grid.depth[0]
                 placed = np.isfinite([*position[:2], *references.position[nearest[0], number, :2]]).all()
-                depths = column.md_at(np.array([mapped[number], copied]))
+                depths = grid.md_at(np.array([mapped[number], copied]))
                 rows += [(well.name, top, *depths, distance[0] / 1000 if placed else np.nan) for top in node]
     table = pd.DataFrame(rows, columns=["well", "top", "structure", "nearest_well", "distance_km"])
     return table.astype({"well": str, "top": str, "structure": float, "nearest_well": float, "distance_km": float})

@@ -7,55 +7,62 @@ import numpy as np
 
 from lithozone.model import Array
 
-from . import fusion
+from . import fusion, fusion_training
 from .decoding import level_of
-from .evidence.bed_edges import fit_sharpness, sharpened, slice_of
+from .slices import fit_sharpness, sharpened, slice_of
+from .states import IN_LOG
 from .training_set import TrainingWell
 
 FEWEST_TO_WEIGH = 6  # wells; with fewer, holding one out changes the evidence too much to learn weights from
+MOST_FOR_RANGES, MOST_FOR_SHARPNESS = 300, 100  # trials
+OUTSIDE_RANGE = 0.2  # the share of picks that a range should miss
 UNTRIED_TAIL = 0.03  # what a range leaves out on either side, where no well can be held out
+PRIOR_TAIL, PRIOR_WELLS = 0.025, 3  # a wide range that the measured one is drawn toward, and its weight
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """A lesson, its evidence from wells and networks that have not seen it, and which tops a person ``placed``."""
+class BlindTrial:
+    """A training well, its evidence from wells and networks that have not seen it, and the tops a person ``placed``."""
 
-    lesson: TrainingWell
-    case: fusion.Case
+    well: TrainingWell
+    evidence: fusion.FusionInput
     placed: Array
 
 
-def fit_weights(trials: Sequence[Trial], defaults: dict[str, Array], rng: np.random.Generator) -> dict[str, Array]:
+def fit_weights(trials: Sequence[BlindTrial], defaults: dict[str, Array], rng: np.random.Generator) -> dict[str, Array]:
     """Return the weights of the evidence; with few wells, the defaults."""
     if _wells(trials) < FEWEST_TO_WEIGH:
         return defaults
-    answers = []
+    labels = []
     for trial in trials:
-        lesson = trial.lesson
-        answers.append(fusion.answer_scores(lesson.cell, lesson.absent, len(lesson.clues.column) + 2))
-        answers[-1][np.isfinite(lesson.cell) & ~trial.placed] = 0  # an accepted pick of our own proves nothing
-    return fusion.fit_weights([trial.case for trial in trials], answers, rng)
+        well = trial.well
+        label = fusion_training.label_scores(well.cell, well.absent, len(well.features.grid))
+        label[np.isfinite(well.cell) & ~trial.placed] = 0  # an accepted pick of our own proves nothing
+        labels.append(label)
+    return fusion_training.fit_weights([trial.evidence for trial in trials], labels, rng)
 
 
-def fit_ranges(trials: Sequence[Trial], weights: fusion.Weights, sharpen: bool) -> tuple[float, float]:
+def fit_ranges(trials: Sequence[BlindTrial], weights: fusion.Weights, sharpen: bool) -> tuple[float, float]:
     """Return the weight of bed edges within a cell, and the share of the posterior to leave out on either side."""
     blind = []
-    for trial in trials[:300]:
-        states, links = fusion.hypotheses(weights, trial.case)
-        chance, cell = fusion.mixed_chance(states, trial.case.pairs, links)[0][:, 1:-2], trial.lesson.cell
-        scored = trial.placed & (cell >= 0) & (cell < chance.shape[1])
-        blind.append((chance[scored], trial.lesson.clues.detail[scored], cell[scored]))
-    sharpness = fit_sharpness(blind[:100]) if sharpen else 0.0
+    for trial in trials[:MOST_FOR_RANGES]:
+        states, links = fusion.hypotheses(weights, trial.evidence)
+        probability = fusion.mixed_posterior(states, trial.evidence.pairs, links)[0][:, IN_LOG]
+        cell = trial.well.cell
+        scored = trial.placed & (cell >= 0) & (cell < probability.shape[1])
+        blind.append((probability[scored], trial.well.features.slice_match[scored], cell[scored]))
+    sharpness = fit_sharpness(blind[:MOST_FOR_SHARPNESS]) if sharpen else 0.0
     levels = [
-        level_of(row, at)
-        for chance, match, cell in blind
-        for row, at in zip(sharpened(chance, sharpness * match), slice_of(cell), strict=True)
+        level_of(posterior, at)
+        for probability, match, cell in blind
+        for posterior, at in zip(sharpened(probability, sharpness * match), slice_of(cell), strict=True)
     ]
     if not levels:
         return sharpness, UNTRIED_TAIL
-    measured, wells = float(np.quantile(0.5 - np.abs(np.array(levels) - 0.5), 0.2)), _wells(trials)
-    return sharpness, (wells * measured + 3 * 0.025) / (wells + 3)
+    beyond_pick = 0.5 - np.abs(np.array(levels) - 0.5)  # the smaller tail that each pick cuts off
+    measured, wells = float(np.quantile(beyond_pick, OUTSIDE_RANGE)), _wells(trials)
+    return sharpness, (wells * measured + PRIOR_WELLS * PRIOR_TAIL) / (wells + PRIOR_WELLS)
 
 
-def _wells(trials: Sequence[Trial]) -> int:
-    return len({trial.lesson.well for trial in trials})
+def _wells(trials: Sequence[BlindTrial]) -> int:
+    return len({trial.well.name for trial in trials})

@@ -1,4 +1,4 @@
-"""Everything that the interpreted wells say about one well, before the network and the weighing."""
+"""Everything that the interpreted wells say about one well, before the networks and the weighing."""
 
 from dataclasses import dataclass
 
@@ -9,42 +9,49 @@ from lithozone.correlation.similarity import Similarity
 from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array
 
-from .evidence import bed_edges, correlation
+from .evidence import SOURCES
+from .evidence.bed_edges import match_edges
+from .evidence.correlation import WHOLE_LOG, carry_tops, correlate
+from .evidence.presence import presence_odds
+from .evidence.source import Comparison
 from .evidence.structure import expected_depths
 from .evidence.thickness import link_scores
-from .framework import Framework
+from .references import References
 
 NEIGHBOURS = 32
-PER_PROCESS = 100  # wells whose clues repay starting a process to gather them
-STRUCTURE = ("structure", "broad_structure", "side")
-PRESENCE = ("log_end", "marked", "outside", "outside_unpicked", "absent", "absent_nearby", "absent_unpicked")
-SCORES = (*STRUCTURE, *correlation.SCORES, *bed_edges.SCORES, *PRESENCE)
-CONTEXT = 7
+PER_PROCESS = 100  # wells whose features repay starting a process to gather them
+LONG_LOG = 4  # margins; a longer log is first cut down to where its tops are
+LEAST_MARGIN = 128  # cells
+SCOUTS = 4  # neighbours that are correlated with the whole of a long log
+
+SCORES = tuple(name for source in SOURCES for name in source.weights)
+#: What says how good a top's evidence is. Each is scaled to about -1 to 1.
+CONTEXT = ("absent", "unpicked", "structure_doubt", "distance", "correlated", "match", "concentration")
 
 
 @dataclass(frozen=True, eq=False)
-class Clues:
+class WellFeatures:
     """Evidence on a well's tops.
 
     Attributes
     ----------
-    column
+    grid
         The stretch of the well that was searched.
     scores
-        ``(tops, states + 1, SCORES)`` over the chain's states and absence.
+        ``(tops, states, SCORES)``.
     context
-        ``(tops, CONTEXT)``: how good each top's evidence is.
+        ``(tops, CONTEXT)``.
     pairs, links
         The chain's links, from ``link_scores``.
     place
         Each cell's position, standardised.
     neighbours, support
-        The references used, and the weight of each in each top's correlation.
-    detail
+        The references used, and the share of each in each top's correlation.
+    slice_match
         ``(tops, slices)``: how well the neighbours' bed edges match, finer than a cell.
     """
 
-    column: WellGrid
+    grid: WellGrid
     scores: Array
     context: Array
     pairs: Array
@@ -52,75 +59,73 @@ class Clues:
     place: Array
     neighbours: Array
     support: Array
-    detail: Array
+    slice_match: Array
+
+    def score(self, name: str) -> Array:
+        return self.scores[..., SCORES.index(name)].astype(np.float32)
 
 
-def gather_clues(framework: Framework, similarity: Similarity, column: WellGrid, family: int) -> Clues:
+def gather_features(references: References, similarity: Similarity, grid: WellGrid, family: int) -> WellFeatures:
     """Gather the evidence on a well from every reference outside ``family``."""
-    references = framework.references
-    expected, spread = expected_depths(references, column, family)
-    target = np.nanmedian(column.cell(expected)) if np.isfinite(expected).any() else len(column) / 2
-    place = references.locate(column.position[int(np.clip(target, 0, len(column) - 1))])
-    neighbours, distance = references.nearest(place, NEIGHBOURS, family)
-    column = _searched_stretch(framework, similarity, column, expected, neighbours)
-
-    tied = correlation.correlate(references, PairCosts(column.logs, similarity), neighbours, distance)
-    pairs, links = link_scores(references, neighbours, tied.trust, column.step, len(column))
-    picked = np.isfinite(references.depth[neighbours])
-    absent = _log_odds(references.absent[neighbours], picked, tied.trust)
-    unpicked = _log_odds(~picked, picked, tied.trust)
-
-    scores = np.zeros((len(expected), len(column) + 3, len(SCORES)), dtype=np.float16)
-    scores[:, :-1, :3] = _structure_scores(column, expected, spread)
-    scores[:, :-1, 3 : 3 + len(correlation.SCORES)] = tied.scores
-    edges, detail, marked = bed_edges.match_edges(column, references.edges[neighbours], tied.support)
-    scores[:, 1:-2, SCORES.index("edges")] = edges
-    scores[:, 1:-2, SCORES.index("fine_edges")] = detail.reshape(*edges.shape, -1).mean(axis=2)
-    scores[:, [0, -2, -1], SCORES.index("marked")] = 6 * marked[:, None] ** 2  # a clear top that does not show is away
-    # A top shows only with log on both sides of it, and the evidence for one beyond an end piles up against that end.
-    from_end = np.minimum(np.arange(len(column)), np.arange(len(column))[::-1])
-    scores[:, 1:-2, SCORES.index("log_end")] = np.maximum(1 - from_end / 4, 0)
-    for state in (0, -2):
-        scores[:, state, SCORES.index("outside")] = 1
-        scores[:, state, SCORES.index("outside_unpicked")] = np.maximum(unpicked, -1)  # this log may be shorter
-    scores[:, -1, SCORES.index("absent") :] = np.column_stack([np.ones(len(absent)), absent, unpicked])
-    nearest = np.log(0.3 + distance.min(initial=100 * references.spacing) / references.spacing)
-    looseness = np.nan_to_num(np.log(spread / column.step) - 2, nan=3.0)
-    context = [absent / 3, unpicked / 3, looseness, np.full(len(absent), nearest), tied.support.any(axis=1)]
-    context_table = np.column_stack([*context, tied.quality * [3, 1]]).astype(np.float32)
-    place = references.standardised(column.position)
-    return Clues(
-        column, scores, context_table, pairs, links, place, neighbours, tied.support, detail.astype(np.float16)
+    comparison = _compare(references, similarity, grid, family)
+    grid, ties = comparison.grid, comparison.ties
+    named = {name: score for source in SOURCES for name, score in source.score(comparison).items()}
+    pairs, links = link_scores(references, comparison.neighbours, ties.trust, grid.step, len(grid))
+    return WellFeatures(
+        grid=grid,
+        scores=np.stack([named[name] for name in SCORES], axis=2, dtype=np.float16),
+        context=_context(comparison),
+        pairs=pairs,
+        links=links,
+        place=references.standardised(grid.position),
+        neighbours=comparison.neighbours,
+        support=ties.support,
+        slice_match=comparison.edges.by_slice.astype(np.float16),
     )
 
 
+def _compare(references: References, similarity: Similarity, grid: WellGrid, family: int) -> Comparison:
+    expected = expected_depths(references, grid, family)
+    # A deviated well's neighbours are those of the place where it crosses the tops.
+    middle = np.nanmedian(grid.cell(expected.depth)) if np.isfinite(expected.depth).any() else len(grid) / 2
+    place = references.locate(grid.position[int(np.clip(middle, 0, len(grid) - 1))])
+    neighbours, distance = references.nearest(place, NEIGHBOURS, family)
+    grid = _searched_stretch(references, similarity, grid, expected.depth, neighbours)
+
+    ties = correlate(references, PairCosts(grid.logs, similarity), neighbours, distance)
+    edges = match_edges(grid, references.edges[neighbours], ties.support)
+    presence = presence_odds(references, neighbours, ties.trust)
+    return Comparison(grid, references, neighbours, distance, expected, ties, edges, presence)
+
+
 def _searched_stretch(
-    framework: Framework, similarity: Similarity, column: WellGrid, expected: Array, neighbours: Array
+    references: References, similarity: Similarity, grid: WellGrid, expected: Array, neighbours: Array
 ) -> WellGrid:
     """Cut a log far longer than the picked interval down to where structure or a first correlation puts the tops."""
-    references = framework.references
-    margin = max(int(references.span / column.step), 128)
-    if len(column) <= 4 * margin:
-        return column
-    pairs = PairCosts(column.logs, similarity)
-    cells = [column.cell(expected[np.isfinite(expected)])]
-    for well in neighbours[:4]:
-        picked, costs = correlation.carry_tops(references, pairs, well)
-        if len(picked):
-            cells.append(costs[:, -1].sum(axis=1).argmin(axis=1))
-    likely = np.clip(np.concatenate(cells), 0, len(column))
-    return column.cut(int(likely.min()) - margin, int(likely.max()) + margin) if likely.size else column
+    margin = max(int(references.span / grid.step), LEAST_MARGIN)
+    if len(grid) <= LONG_LOG * margin:
+        return grid
+    costs = PairCosts(grid.logs, similarity)
+    cells = [grid.cell(expected[np.isfinite(expected)])]
+    for well in neighbours[:SCOUTS]:
+        tops, ties = carry_tops(references, costs, well)
+        if len(tops):
+            cells.append(ties[:, WHOLE_LOG].sum(axis=1).argmin(axis=1))
+    likely = np.clip(np.concatenate(cells), 0, len(grid))
+    return grid.cut(int(likely.min()) - margin, int(likely.max()) + margin) if likely.size else grid
 
 
-def _structure_scores(column: WellGrid, expected: Array, spread: Array) -> Array:
-    """Score each state by its distance from the expected depth; outside the log, by the nearest depth there."""
-    apart = np.pad(column.depth - expected[:, None], ((0, 0), (1, 1)), mode="edge") / spread[:, None]
-    apart[:, 0], apart[:, -1] = np.minimum(apart[:, 0], 0), np.maximum(apart[:, -1], 0)
-    apart = np.nan_to_num(apart).astype(np.float32)
-    return np.stack([-2 * np.log1p(apart**2 / 3), -np.log1p((apart / 5) ** 2), np.tanh(apart / 3)], axis=-1)
-
-
-def _log_odds(yes: Array, no: Array, trust: Array) -> Array:
-    """Return each top's log-odds of ``yes`` among the neighbours, with a little doubt added to either side."""
-    weight = trust * trust.sum() / max(trust @ trust, 1e-300)  # sums to the effective number of wells
-    return np.asarray(np.log((weight @ yes + 0.05) / (weight @ no + 0.25)))
+def _context(comparison: Comparison) -> Array:
+    references, ties = comparison.references, comparison.ties
+    spacings_to_nearest = comparison.distance.min(initial=100 * references.spacing) / references.spacing
+    structure_cells = comparison.expected.deviation / comparison.grid.step
+    named = {
+        "absent": comparison.presence.absent / 3,
+        "unpicked": comparison.presence.unpicked / 3,
+        "structure_doubt": np.nan_to_num(np.log(structure_cells) - 2, nan=3.0),
+        "distance": np.full(references.tops, np.log(0.3 + spacings_to_nearest)),
+        "correlated": ties.support.any(axis=1),
+        "match": 3 * ties.match,
+        "concentration": ties.concentration,
+    }
+    return np.column_stack([named[name] for name in CONTEXT]).astype(np.float32)

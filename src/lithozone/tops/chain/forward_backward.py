@@ -1,7 +1,10 @@
 """The exact posterior of an ordered chain of tops.
 
-Each top is absent or in one state: above the log (0), a cell of it, or below it (last). Tops that are present never
-rise in order. A configuration scores the sum of each top's own score and of the links between successive present tops.
+Each top is in one of the ``states``. Tops that are present never rise in order. A configuration scores the sum of each
+top's own score and of the links between successive present tops.
+
+A link's weight is split as 1 + ``extra``. The 1 holds at any thickness and needs only a running sum; ``extra`` is zero
+beyond a narrow band. So a pass costs cells times band, not cells squared.
 """
 
 from dataclasses import dataclass
@@ -11,26 +14,29 @@ from numba import njit
 
 from lithozone.model import Array
 
-IMPOSSIBLE = -1e4
+from .states import ABSENT, PRESENT
+
 INNER, OPEN = 0, 1
+TINY = 1e-300  # keeps a logarithm finite
+LARGEST_EXPONENT = 700  # past it a float overflows
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
-    """``chance`` is ``(tops, states + 1)``, ending with absence. ``link_use`` is how often each link score is used."""
+class ChainPosterior:
+    """``probability`` is ``(tops, states)``. ``link_use`` is how often each link score is used, in expectation."""
 
-    chance: Array
+    probability: Array
     link_use: Array
     log_total: float
 
 
-def solve_chain(scores: Array, pairs: Array, links: Array) -> Posterior:
+def solve_chain(scores: Array, pairs: Array, links: Array) -> ChainPosterior:
     """Run forward-backward.
 
     Parameters
     ----------
     scores
-        ``(tops, states + 1)`` log-scores; the last column is for absence.
+        ``(tops, states)`` log-scores.
     pairs
         ``(links, 2)``: the upper and lower top of each link. Other pairs score zero at any thickness.
     links
@@ -40,14 +46,16 @@ def solve_chain(scores: Array, pairs: Array, links: Array) -> Posterior:
     tops = len(scores)
     link_of = np.full((tops, tops), -1)
     link_of[pairs[:, 0], pairs[:, 1]] = np.arange(len(pairs))
-    peak = scores[:, :-1].max(axis=1)
-    own = np.exp(scores[:, :-1] - peak[:, None], dtype=np.float64)
-    skipped = np.append(0, np.cumsum(scores[:, -1] - peak, dtype=np.float64))
+    peak = scores[:, PRESENT].max(axis=1)
+    own = np.exp(scores[:, PRESENT] - peak[:, None], dtype=np.float64)
+    # skipped[b] - skipped[a] is the log-weight of tops a to b - 1 all being absent.
+    skipped = np.append(0, np.cumsum(scores[:, ABSENT] - peak, dtype=np.float64))
     extra = np.expm1(links, dtype=np.float64)
     band = links.shape[2] - (links[:, INNER, ::-1] != 0).argmax(axis=1)
     present, use, log_total = _forward_backward(own, skipped, link_of, extra, band)
     absent = np.maximum(1 - present.sum(axis=1), 0)
-    return Posterior(np.column_stack([present, absent]), use * (1 + extra), log_total + float(peak.sum(dtype=float)))
+    log_total += float(peak.sum(dtype=float))
+    return ChainPosterior(np.column_stack([present, absent]), use * (1 + extra), log_total)
 
 
 @njit(cache=True, nogil=True)
@@ -65,16 +73,17 @@ def _forward_backward(
 
     log_total = skipped[tops]
     for top in range(tops):
-        ending = np.log(down[top].sum() + 1e-300) + reached_scale[top] + skipped[tops] - skipped[top + 1]
+        ending = np.log(down[top].sum() + TINY) + reached_scale[top] + skipped[tops] - skipped[top + 1]
         log_total = np.logaddexp(log_total, ending)
     present, use = np.empty_like(own), np.zeros_like(extra)
     for top in range(tops):
-        present[top] = down[top] * rest[top] * np.exp(min(reached_scale[top] + rest_scale[top] - log_total, 700))
+        log_scale = reached_scale[top] + rest_scale[top] - log_total
+        present[top] = down[top] * rest[top] * np.exp(min(log_scale, LARGEST_EXPONENT))
         for lower in range(top + 1, tops):
             link = link_of[top, lower]
             if link >= 0:
                 level = reached_scale[top] + rest_scale[lower] + skipped[lower] - skipped[top + 1] - log_total
-                _count(use[link], down[top] * np.exp(min(level, 700)), up[lower].copy(), band[link])
+                _count(use[link], down[top] * np.exp(min(level, LARGEST_EXPONENT)), up[lower].copy(), band[link])
     return present, use, log_total
 
 
@@ -97,7 +106,7 @@ def _sweep(own: Array, skipped: Array, link_of: Array, extra: Array, band: Array
                     _carry(row, factor * held[upper], extra[link_of[upper, top]], band[link_of[upper, top]])
         scale[top] = largest + skipped[top]
         held[top] = row * own[top]
-        total = held[top].sum() + 1e-300
+        total = held[top].sum() + TINY
         held[top] /= total
         before[top] = np.cumsum(held[top])
         level[top] = np.log(total) + scale[top] - skipped[top + 1]
@@ -106,7 +115,7 @@ def _sweep(own: Array, skipped: Array, link_of: Array, extra: Array, band: Array
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _carry(lower: Array, upper: Array, extra: Array, band: int) -> None:
-    """Add what a link gives beyond the flat background."""
+    """Add what a link gives beyond the flat background. Index 0 is above the log, and -1 below it."""
     cells, inner, opened = len(upper) - 2, extra[INNER], extra[OPEN]
     for cell in range(1, cells + 1):
         weight = upper[cell]
@@ -124,6 +133,7 @@ def _carry(lower: Array, upper: Array, extra: Array, band: int) -> None:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _count(use: Array, upper: Array, lower: Array, band: int) -> None:
+    """Add the joint weight of two linked tops at each thickness. It visits the same pairs of states as ``_carry``."""
     cells, inner, opened = len(upper) - 2, use[INNER], use[OPEN]
     for cell in range(1, cells + 1):
         weight = upper[cell]

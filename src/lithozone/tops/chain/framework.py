@@ -1,22 +1,33 @@
 """Turning a field's interpreted wells into the fixed frame that the picker works in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from lithozone.correlation.well_grid import WellGrid, choose_curves, to_grid
 from lithozone.learning.splits import families
-from lithozone.model import Array, Field, InputError, Well
-from lithozone.model.stratigraphy import in_order
+from lithozone.model import Array, Field, InputError, MissingData, Well
 from lithozone.runtime.parallel import spread
-from lithozone.tops.picks import Known, known_tops
+from lithozone.tops.picks import known_tops
 
-from .evidence.bed_edges import SCORES, TAPER, edges_at
+from .evidence.bed_edges import SCALES, TAPER, edges_at
+from .pick_matrix import Nodes, pick_matrix
 from .references import NOBODY, References, pack_logs, usual_span
 
 MOST_TOPS = 300
+FEWEST_CELLS = 4  # of log that can be compared with anything
+LEAST_MARGIN = 64  # cells of log kept above a well's first pick and below its last
+LARGEST_VALUE = 6  # of a standardised curve, either way
+SCALING_WELLS = 2000  # a sample that is plenty to standardise by
+ROUND_SHARE = 0.3  # of picks on a cell's centre, past which the interpreter is taken to favour round depths
+
+CELLS_IN_INTERVAL, MOST_CELLS_IN_INTERVAL = 400, 2000
+CELLS_IN_THIN_ZONE = 8
+FINEST_FOR_THINNEST = 1.0  # metres; the thinnest tenth of the zones refine the cells no further
+SAMPLES_IN_CELL = 1.4  # at least
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +46,11 @@ class Framework:
         Whether structural level is TVDSS. In a field with few datums it is vertical depth.
     wells
         The name of each row of ``references``.
+    crs
+        The map that the references' positions are on, where it is known.
     """
 
-    nodes: tuple[tuple[str, ...], ...]
+    nodes: Nodes
     curves: tuple[str, ...]
     centre: Array
     scale: Array
@@ -45,96 +58,80 @@ class Framework:
     has_datums: bool
     wells: tuple[str, ...]
     references: References
+    crs: str | None
 
-    def column(self, well: Well) -> WellGrid | None:
+    def grid(self, well: Well) -> WellGrid | None:
         """Return a well on the grid, with standardised curves and its structural level."""
-        column = to_grid(well, self.curves, self.step)
-        if column is None:
+        grid = to_grid(well, self.curves, self.step)
+        if grid is None:
             return None
-        logs = np.clip((column.logs - self.centre[:, None]) / self.scale[:, None], -6, 6).astype(np.float32)
-        level = column.position[:, 2] if self.has_datums else column.depth
-        detail = column.detail / self.scale[:, None, None].astype(np.float32)
-        return replace(column, logs=logs, detail=detail, position=np.column_stack([column.position[:, :2], level]))
+        logs = _standardised(grid.logs, self.centre, self.scale).astype(np.float32)
+        detail = grid.detail / self.scale[:, None, None].astype(np.float32)
+        level = grid.position[:, 2] if self.has_datums else grid.depth
+        return replace(grid, logs=logs, detail=detail, position=np.column_stack([grid.position[:, :2], level]))
 
     @cached_property
     def round_picks(self) -> bool:
         """Whether the interpreter favours round depths, which are the cells' own, as when picking on paper."""
         cells = self.references.cell[np.isfinite(self.references.cell)]
-        return bool(cells.size and np.mean(np.abs(cells - np.rint(cells)) < 0.01) > 0.3)
+        return bool(cells.size and np.mean(np.abs(cells - np.rint(cells)) < 0.01) > ROUND_SHARE)
 
     def family(self, well: str) -> int:
         return int(self.references.family[self.wells.index(well)]) if well in self.wells else NOBODY
 
-    def by_node(self, known: Known) -> tuple[Array, Array]:
-        """Return a well's known tops as each node's measured depth, and whether it is marked absent."""
-        return _by_node(self.nodes, known)
+
+class _Excerpt(NamedTuple):
+    """One well's part of ``References.logs``, ``cell`` and ``edges``, before the curves are standardised."""
+
+    logs: Array
+    cell: Array
+    edges: Array
 
 
 def build_framework(field: Field, curves: Sequence[str] | None, step: float | None) -> Framework:
     """Take the order of tops, the curves, the scales and the references from a field's interpreted wells."""
-    order, known = field.stratigraphy.order, known_tops(field)
-    if not order:
-        raise InputError(f"{field.name} has no tops to learn from; add a tops.csv with the columns well, top and md")
-    if len(order) > MOST_TOPS:
-        raise InputError(f"{field.name} has {len(order)} different tops, past the limit of {MOST_TOPS}; keep fewer")
+    known = known_tops(field)
     wells = [well for well in field.wells.values() if any(md is not None for md in known.get(well.name, {}).values())]
     logged = [well for well in wells if well.has_log]
-    if not logged:
-        raise InputError("no well has both tops and a log; `lithozone check` shows how their names were matched")
-
-    nodes = _merge_coincident(order, [known[well.name] for well in wells])
-    md, marked = map(np.array, zip(*(_by_node(nodes, known[well.name]) for well in wells), strict=True))
-    depth = np.array([_finite(row, well.tvd) for well, row in zip(wells, md, strict=True)])
-    depth[~np.array([in_order(row) for row in depth])] = np.nan
-    md[np.isnan(depth)] = np.nan
-    position = np.array([_finite(row, well.position) for well, row in zip(wells, md, strict=True)])
-    has_datums = bool(np.isfinite(position[..., 2]).any(axis=1).mean() >= 0.5)
-    if not has_datums:
-        position[..., 2] = depth
-    picked = np.isfinite(depth)
-    bracketed = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
-
+    _check_learnable(field, logged)
+    picks = pick_matrix(field.stratigraphy.order, wells, [known[well.name] for well in wells])
     chosen = choose_curves(logged, curves)
-    step = step or _cell_size(depth, float(np.median([well.step for well in logged])))
-    margin = max(usual_span(depth) / 2, 64 * step)
-    cut = partial(_around_picks, chosen, step, margin)
-    logs, cell, edges = zip(*spread(cut, zip(wells, depth, strict=True), "Gridding logs"), strict=True)
-    if not any(log.size for log in logs):
-        raise InputError("no interpreted well has a log near its tops; check that tops and logs share a depth unit")
-    centre, scale = _standardisation(logs)
-    packed = pack_logs([np.clip((log - centre[:, None]) / scale[:, None], -6, 6) for log in logs])
+    step = step or _cell_size(picks.depth, float(np.median([well.step for well in logged])))
+
+    margin = max(usual_span(picks.depth) / 2, LEAST_MARGIN * step)
+    items = zip(wells, picks.depth, strict=True)
+    excerpts = list(spread(partial(_around_picks, chosen, step, margin), items, "Gridding logs"))
+    if not any(excerpt.logs.size for excerpt in excerpts):
+        raise MissingData("no interpreted well has a log near its tops; check that tops and logs share a depth unit")
+    centre, scale = _standardisation([excerpt.logs for excerpt in excerpts])
+    logs, offsets = pack_logs([_standardised(excerpt.logs, centre, scale) for excerpt in excerpts])
+
+    picked = np.isfinite(picks.depth)
+    bracketed = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
     family = families(field.wells.values())
-    numbers = np.array([family[well.name] for well in wells])
-    absent = marked | (bracketed & ~picked)
-    shapes = np.array([np.clip(well / scale[:, None], -6, 6).astype(np.float16) for well in edges])
-    references = References(numbers, depth, md, position, absent, *packed, np.array(cell), shapes)
-    return Framework(nodes, chosen, centre, scale, step, has_datums, tuple(well.name for well in wells), references)
+    references = References(
+        family=np.array([family[well.name] for well in wells]),
+        depth=picks.depth,
+        md=picks.md,
+        position=picks.position,
+        absent=picks.marked_absent | (bracketed & ~picked),
+        logs=logs,
+        offsets=offsets,
+        cell=np.array([excerpt.cell for excerpt in excerpts]),
+        edges=np.array([_standardised(excerpt.edges, 0 * centre, scale).astype(np.float16) for excerpt in excerpts]),
+    )
+    names = tuple(well.name for well in wells)
+    return Framework(picks.nodes, chosen, centre, scale, step, picks.has_datums, names, references, field.crs)
 
 
-def _by_node(nodes: Sequence[Sequence[str]], known: Known) -> tuple[Array, Array]:
-    md = [next((known[top] for top in node if known.get(top) is not None), None) for node in nodes]
-    marked = [depth is None and all(top in known for top in node) for node, depth in zip(nodes, md, strict=True)]
-    return np.array(md, dtype=float), np.array(marked)
-
-
-def _finite(md: Array, lookup: Callable[[Array], Array]) -> Array:
-    found = lookup(np.nan_to_num(md))
-    found[np.isnan(md)] = np.nan
-    return np.asarray(found)
-
-
-def _merge_coincident(order: Sequence[str], wells: Sequence[Known]) -> tuple[tuple[str, ...], ...]:
-    """Join neighbouring tops that are at one depth wherever both are picked, and nearly always picked together."""
-    md = np.array([[known.get(top) for top in order] for known in wells], dtype=float).T
-    nodes = [[order[0]]]
-    for top, upper, lower in zip(order[1:], md[:-1], md[1:], strict=True):
-        both = np.isfinite(upper + lower)
-        together = both.sum() >= max(5, 0.9 * (np.isfinite(upper) | np.isfinite(lower)).sum())
-        if together and np.allclose(upper[both], lower[both], rtol=0, atol=1e-3):
-            nodes[-1].append(top)
-        else:
-            nodes.append([top])
-    return tuple(tuple(node) for node in nodes)
+def _check_learnable(field: Field, logged: Sequence[Well]) -> None:
+    count = len(field.stratigraphy.order)
+    if not count:
+        raise MissingData(f"{field.name} has no tops to learn from; add a tops.csv with the columns well, top and md")
+    if count > MOST_TOPS:
+        raise InputError(f"{field.name} has {count} different tops, past the limit of {MOST_TOPS}; keep fewer")
+    if not logged:
+        raise MissingData("no well has both tops and a log; `lithozone check` shows how their names were matched")
 
 
 def _cell_size(depth: Array, sampling: float) -> float:
@@ -146,22 +143,31 @@ def _cell_size(depth: Array, sampling: float) -> float:
     zones = np.concatenate([np.diff(row[np.isfinite(row)]) for row in depth])
     thinnest, thin = np.quantile(zones[zones > 0] if (zones > 0).any() else span, [0.1, 0.25])
     # Under a thick overburden a few reservoir zones are all that is thin, and they matter most.
-    wanted = min(span / 400, thin / 8, max(thinnest / 8, 1.0))
-    return float(2 ** np.round(np.log2(max(wanted, span / 2000, 1.4 * sampling))))
+    for_reservoir = max(thinnest / CELLS_IN_THIN_ZONE, FINEST_FOR_THINNEST)
+    wanted = min(span / CELLS_IN_INTERVAL, thin / CELLS_IN_THIN_ZONE, for_reservoir)
+    finest = max(span / MOST_CELLS_IN_INTERVAL, SAMPLES_IN_CELL * sampling)
+    return float(2 ** np.round(np.log2(max(wanted, finest))))
 
 
-def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> tuple[Array, ...]:
-    """Return a well's part of ``References.logs``, ``cell`` and ``edges``, before the curves are standardised."""
+def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> _Excerpt:
     well, depth = item
-    if (column := to_grid(well, curves, step)) is not None:
-        first, last = column.cell(np.array([np.nanmin(depth), np.nanmax(depth)]))
-        if len(stretch := column.cut(int(first - margin / step), int(last + margin / step) + 1)) >= 4:
-            return stretch.logs.copy(), stretch.cell(depth), edges_at(stretch, stretch.cell(depth))
-    flat = np.zeros((len(depth), len(SCORES), len(curves), len(TAPER)), dtype=np.float32)
-    return np.empty((len(curves), 0), dtype=np.float32), np.full(len(depth), np.nan), flat
+    if (grid := to_grid(well, curves, step)) is not None:
+        first, last = grid.cell(np.array([np.nanmin(depth), np.nanmax(depth)]))
+        stretch = grid.cut(int(first - margin / step), int(last + margin / step) + 1)
+        if len(stretch) >= FEWEST_CELLS:
+            cell = stretch.cell(depth)
+            return _Excerpt(stretch.logs.copy(), cell, edges_at(stretch, cell))
+    no_logs = np.empty((len(curves), 0), dtype=np.float32)
+    no_edges = np.zeros((len(depth), SCALES, len(curves), len(TAPER)), dtype=np.float32)
+    return _Excerpt(no_logs, np.full(len(depth), np.nan), no_edges)
 
 
 def _standardisation(logs: Sequence[Array]) -> tuple[Array, Array]:
-    rows = [row[np.isfinite(row)] for row in np.concatenate(logs[:: max(1, len(logs) // 2000)], axis=1)]
+    rows = [row[np.isfinite(row)] for row in np.concatenate(logs[:: max(1, len(logs) // SCALING_WELLS)], axis=1)]
     low, centre, high = np.array([np.quantile(row, [0.1, 0.5, 0.9]) if row.size else [-1, 0, 1] for row in rows]).T
     return centre, np.where(high > low, (high - low) / 2.56, 1.0)
+
+
+def _standardised(logs: Array, centre: Array, scale: Array) -> Array:
+    """Standardise logs whose last two axes are curves and depth."""
+    return np.asarray(np.clip((logs - centre[:, None]) / scale[:, None], -LARGEST_VALUE, LARGEST_VALUE))

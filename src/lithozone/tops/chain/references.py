@@ -1,15 +1,19 @@
 """What the picker keeps of the interpreted wells, and which of them are near a place."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from lithozone.model import Array
+from lithozone.spatial.neighbours import NeighbourIndex, well_spacing
 
 NOBODY = -1  # the family of a well that is not among the references
+LONE_SPACING = 1000.0  # metres; what stands for the well spacing, or the field's size, where there is none
+LONE_SPAN = 50.0  # metres; what stands for the picked interval where each well has one pick
+#: Added to the deviation of easting, northing and level, so that a small field's wells cannot be told by place alone.
+LEAST_PLACE_SCALE = np.array([5000, 5000, 100])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,41 +48,42 @@ class References:
     cell: Array
     edges: Array
 
+    def __post_init__(self) -> None:
+        per_top = (self.depth, self.md, self.position, self.absent, self.cell, self.edges)
+        if len({array.shape[:2] for array in per_top}) > 1 or len(self.offsets) != len(self) + 1:
+            raise ValueError("the references' arrays do not agree")
+
     def __len__(self) -> int:
         return len(self.family)
 
-    def arrays(self) -> dict[str, Array]:
-        return {part.name: getattr(self, part.name) for part in fields(self)}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "References":
-        references = cls(**arrays)
-        shapes = {arrays[name].shape[:2] for name in ("depth", "md", "position", "absent", "cell", "edges")}
-        if len(shapes) > 1 or len(references.offsets) != len(references) + 1:
-            raise ValueError("the references' arrays do not agree")
-        return references
+    @property
+    def tops(self) -> int:
+        return int(self.depth.shape[1])
 
     def log(self, well: int) -> Array:
         return self.logs[:, self.offsets[well] : self.offsets[well + 1]].astype(np.float32)
 
-    def nearest(self, place: Array, count: int, family: int, top: int | None = None) -> tuple[Array, Array]:
-        """Return the nearest wells outside ``family``, and their distances in metres.
+    def log_length(self, well: int) -> int:
+        return int(self.offsets[well + 1] - self.offsets[well])
 
-        With ``top``, only wells that give its structural level count. ``place`` comes from ``locate``.
+    def nearest(self, place: Array, count: int, family: int) -> tuple[Array, Array]:
+        """Return the nearest wells outside ``family`` and their distances in metres. ``place`` is from ``locate``."""
+        return self._all_wells.nearest(place, count, family)
+
+    def nearest_with_level(self, top: int, place: Array, count: int, family: int) -> tuple[Array, Array]:
+        """Like ``nearest``, among the wells that give a top's structural level."""
+        return self._wells_with_level[top].nearest(place, count, family)
+
+    def locate(self, position: Array, stored: bool = False) -> Array:
+        """Return map positions with a third axis that puts an unknown position far from every well.
+
+        A ``stored`` well's goes to one side of the map and a new well's to the other, so that two wells
+        are not neighbours just because neither has a position.
         """
-        wells, tree = self._trees[top]
-        if not len(wells):
-            return wells, np.empty(0)
-        asked = min(len(wells), count + int((self.family == family).sum()))
-        distance, found = tree.query(place, k=[*range(1, asked + 1)])
-        others = self.family[wells[found]] != family
-        return wells[found][others][:count], distance[others][:count]
-
-    def locate(self, map_position: Array, side: float = -1.0) -> Array:
-        """Return map positions with a third axis that puts an unknown position far from every well."""
-        known = np.isfinite(map_position[..., :2]).all(axis=-1, keepdims=True)
-        centre, reach = self._extent
-        return np.concatenate([np.where(known, map_position[..., :2], centre), ~known * side * reach], axis=-1)
+        known = np.isfinite(position[..., :2]).all(axis=-1, keepdims=True)
+        centre, size = self._extent
+        off_map = ~known * (size if stored else -size)
+        return np.concatenate([np.where(known, position[..., :2], centre), off_map], axis=-1)
 
     def standardised(self, position: Array) -> Array:
         """Return easting, northing and level against the picks' own, as a network's inputs; zero where unknown."""
@@ -87,10 +92,8 @@ class References:
 
     @cached_property
     def spacing(self) -> float:
-        """The usual distance between neighbouring wells, in metres, with a floor."""
-        if len(self) < 2:
-            return 1000.0
-        return max(float(np.median(self._trees[None][1].query(self._places, k=2)[0][:, 1])), 100.0)
+        """The usual distance between neighbouring wells, in metres."""
+        return well_spacing(self.locate(self.centres, stored=True)) if len(self) > 1 else LONE_SPACING
 
     @cached_property
     def span(self) -> float:
@@ -98,41 +101,40 @@ class References:
         return usual_span(self.depth)
 
     @cached_property
-    def _centres(self) -> Array:
-        known = np.isfinite(self.position[..., :2])
-        count = known.sum(axis=1)
+    def centres(self) -> Array:
+        """The mean easting and northing of each well's picks."""
+        count = np.isfinite(self.position[..., :2]).sum(axis=1)
         return np.where(count > 0, np.nansum(self.position[..., :2], axis=1) / np.maximum(count, 1), np.nan)
 
     @cached_property
     def _extent(self) -> tuple[Array, float]:
-        known = self._centres[np.isfinite(self._centres).all(axis=1)]
+        known = self.centres[np.isfinite(self.centres).all(axis=1)]
         if not len(known):
-            return np.zeros(2), 1000.0
-        return np.median(known, axis=0), max(2 * float(np.hypot(*known.std(axis=0))), 1000.0)
+            return np.zeros(2), LONE_SPACING
+        return np.median(known, axis=0), max(2 * float(np.hypot(*known.std(axis=0))), LONE_SPACING)
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
         known = np.ma.masked_invalid(self.position.reshape(-1, 3))
-        # The floors keep a small field's wells from being told apart by their place alone.
-        return known.mean(axis=0).filled(np.nan), known.std(axis=0).filled(0) + np.array([5000, 5000, 100])
+        return known.mean(axis=0).filled(np.nan), known.std(axis=0).filled(0) + LEAST_PLACE_SCALE
 
     @cached_property
-    def _places(self) -> Array:
-        return self.locate(self._centres, side=1.0)
+    def _all_wells(self) -> NeighbourIndex:
+        return self._index(np.arange(len(self)), self.centres)
 
     @cached_property
-    def _trees(self) -> dict[int | None, tuple[Array, KDTree]]:
-        trees: dict[int | None, tuple[Array, KDTree]] = {None: (np.arange(len(self)), KDTree(self._places))}
-        for top in range(self.depth.shape[1]):
-            wells = np.flatnonzero(np.isfinite(self.position[:, top, 2]))
-            trees[top] = wells, KDTree(self.locate(self.position[wells, top], side=1.0))
-        return trees
+    def _wells_with_level(self) -> list[NeighbourIndex]:
+        picks = self.position.swapaxes(0, 1)
+        return [self._index(np.flatnonzero(np.isfinite(places[:, 2])), places) for places in picks]
+
+    def _index(self, wells: Array, positions: Array) -> NeighbourIndex:
+        return NeighbourIndex(wells, self.locate(positions[wells], stored=True), self.family[wells])
 
 
 def usual_span(depth: Array) -> float:
-    """Return the usual distance from first pick to last in ``(wells, tops)``; 50 m where wells have one pick."""
+    """Return the usual distance from first pick to last in ``(wells, tops)``."""
     spans = np.nanmax(depth, axis=1) - np.nanmin(depth, axis=1)
-    return float(np.median(spans[spans > 0])) if (spans > 0).any() else 50.0
+    return float(np.median(spans[spans > 0])) if (spans > 0).any() else LONE_SPAN
 
 
 def pack_logs(logs: Sequence[Array]) -> tuple[Array, Array]:

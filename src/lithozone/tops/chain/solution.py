@@ -2,45 +2,56 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from lithozone.correlation.well_grid import SLICES, WellGrid
 from lithozone.model import Array, Well
 from lithozone.model.stratigraphy import in_order
 from lithozone.tops.picks import Known, Pick, Status
 
-from .decoding import choose_cells, median_near, quantiles
-from .evidence.bed_edges import cell_of, sharpened, slice_of
-from .forward_backward import IMPOSSIBLE
+from .decoding import LEFT_OUT, choose_cells, median_near, quantiles, second_mode
 from .framework import Framework
-from .fusion import mixed_chance
+from .fusion import mixed_posterior
+from .pick_matrix import by_node
+from .slices import cell_of, sharpened, slice_of
+from .states import ABOVE_LOG, ABSENT, BELOW_LOG, IMPOSSIBLE, IN_LOG
 
-SECOND_MODE = 0.12  # the least chance at which another depth is worth reporting
-APART = 8  # cells between two depths that count as different answers
+STATUS_OF_STATE: dict[int, Status] = {ABOVE_LOG: "above_log", BELOW_LOG: "below_log", ABSENT: "absent"}
+OFF_STRUCTURE_NOTED = 1.0  # log-odds
+REFINED_WITHIN = 3 * SLICES // 2  # slices of the chosen cell's centre
+GAP_REACH = 2  # cells either side of a pick; with no curve in any of them, the pick says so
+
+
+class Supporter(NamedTuple):
+    """An interpreted well behind a pick, its own pick in metres, and its share of the correlation."""
+
+    well: str
+    md: float
+    share: float
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """All that the logs and the other wells say about a well's tops. ``column`` is None without usable curves.
+    """All that the logs and the other wells say about a well's tops. ``grid`` is None without usable curves.
 
-    ``edges`` is each top's log-score by slice of a cell.
-    ``support`` lists for each top the interpreted wells behind it: name, their pick in metres, and weight.
+    ``states``, ``pairs`` and ``links`` are as ``mixed_posterior`` takes them, and ``slice_scores`` is each top's
+    log-score by slice of a cell.
     """
 
     well: Well
-    column: WellGrid | None = None
+    grid: WellGrid | None = None
     states: Array = field(default_factory=lambda: np.empty(0))
     pairs: Array = field(default_factory=lambda: np.empty(0))
     links: Array = field(default_factory=lambda: np.empty(0))
-    edges: Array = field(default_factory=lambda: np.empty(0))
-    support: Mapping[str, Sequence[tuple[str, float, float]]] = field(default_factory=dict)
+    slice_scores: Array = field(default_factory=lambda: np.empty(0))
+    support: Mapping[str, Sequence[Supporter]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A well's picks, in metres, and each top's chance of lying in the cell around each ``md``."""
+    """A well's picks, in metres, and each top's probability of lying in the cell around each ``md``."""
 
     picks: list[Pick]
     md: Array
@@ -49,39 +60,44 @@ class Solution:
 
 def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: float) -> Solution:
     """Pick a well's tops around its known ones. Each range leaves out ``tail`` of the posterior on either side."""
-    well, column, nodes = evidence.well, evidence.column, framework.nodes
+    well, grid, nodes = evidence.well, evidence.grid, framework.nodes
     picks = {top: _own_pick(well.name, top, known[top]) for node in nodes for top in node if top in known}
-    if column is None:
+    if grid is None:
         reason = "no log" if not well.has_log else f"none of the curves {', '.join(framework.curves)}"
         listed = [picks.get(top, Pick(well.name, top, "no_data", notes=reason)) for node in nodes for top in node]
         return Solution(listed, np.empty(0), {})
 
-    locked, absent = framework.by_node(known)
-    locked[~in_order(locked)] = np.nan  # a pick that contradicts the order stands, but cannot constrain the rest
-    cell = column.cell(well.tvd(np.nan_to_num(locked))) + 0 * locked
-    chance, adrift = mixed_chance(_locked(evidence.states, cell, absent), evidence.pairs, evidence.links)
-    inside = chance[:, 1:-2]
-    chosen, fine = choose_cells(inside), sharpened(inside, evidence.edges)
-    ceiling = np.fmax.accumulate(np.nan_to_num(locked, nan=-np.inf))
-    floor = np.fmin.accumulate(np.nan_to_num(locked, nan=np.inf)[::-1])[::-1]
+    fixed_md, absent = by_node(nodes, known)
+    fixed_md[~in_order(fixed_md)] = np.nan  # a pick that contradicts the order stands, but cannot constrain the rest
+    fixed_cell = np.where(np.isnan(fixed_md), np.nan, grid.cell(well.tvd(np.nan_to_num(fixed_md))))
+    states = _held_to(evidence.states, fixed_cell, absent)
+    posterior, off_structure = mixed_posterior(states, evidence.pairs, evidence.links)
+    in_log = posterior[:, IN_LOG]
+    chosen = choose_cells(in_log)
+    by_slice = sharpened(in_log, evidence.slice_scores)
 
-    notes = ["far off the neighbours' structure: a fault, or a wrong datum"] * (adrift > 1)
-    notes += ["the hole turns horizontal, and is not picked below that"] * (column.turned_at is not None)
+    notes = []
+    if off_structure > OFF_STRUCTURE_NOTED:
+        notes.append("far off the neighbours' structure: a fault, or a wrong datum")
+    if grid.turned_at is not None:
+        notes.append("the hole turns horizontal, and is not picked below that")
 
+    # Each pick must lie between the nearest tops above and below it that already have a depth.
+    shallowest = np.fmax.accumulate(np.nan_to_num(fixed_md, nan=-np.inf))
+    deepest = np.fmin.accumulate(np.nan_to_num(fixed_md, nan=np.inf)[::-1])[::-1]
     for number, node in enumerate(nodes):
-        outcomes: tuple[Status, ...] = ("above_log", "below_log", "absent")
-        status = outcomes[int(chance[number, [0, -2, -1]].argmax())]
-        pick = Pick(well.name, node[0], status, probability=float(inside[number].sum()), notes="; ".join(notes))
-        if chosen[number] >= 0:
-            at = chosen[number]
+        status = STATUS_OF_STATE[max(STATUS_OF_STATE, key=posterior[number].__getitem__)]
+        pick = Pick(well.name, node[0], status, probability=float(in_log[number].sum()), notes="; ".join(notes))
+        if chosen[number] != LEFT_OUT:
+            best = chosen[number]
             if not framework.round_picks:
-                at = cell_of(median_near(fine[number], slice_of(at), 3 * SLICES // 2))
-            low, high = cell_of(quantiles(fine[number], np.array([tail, 1 - tail])))
-            pick = _placed(pick, column, inside[number], (low, at, high), (ceiling[number], floor[number]))
-            ceiling = np.maximum(ceiling, pick.md)
+                best = cell_of(median_near(by_slice[number], slice_of(best), REFINED_WITHIN))
+            low, high = cell_of(quantiles(by_slice[number], np.array([tail, 1 - tail])))
+            pick = _placed(pick, grid, in_log[number], (low, best, high), (shallowest[number], deepest[number]))
+            shallowest = np.maximum(shallowest, pick.md)
         picks = {top: replace(pick, top=top) for top in node} | picks
-    posterior = {top: inside[number] for number, node in enumerate(nodes) for top in node}
-    return Solution([picks[top] for top in posterior], column.md, posterior)
+    by_top = {top: in_log[number] for number, node in enumerate(nodes) for top in node}
+    return Solution([picks[top] for top in by_top], grid.md, by_top)
 
 
 def _own_pick(well: str, top: str, md: float | None) -> Pick:
@@ -90,37 +106,25 @@ def _own_pick(well: str, top: str, md: float | None) -> Pick:
     return Pick(well, top, "given", md, md, md, 1.0, origin="person")
 
 
-def _locked(states: Array, cell: Array, absent: Array) -> Array:
-    """Return the chain's scores with each known top a spike."""
+def _held_to(states: Array, cell: Array, absent: Array) -> Array:
+    """Return both hypotheses' scores with every state but one ruled out for each known top."""
     scores = states.astype(float)
+    below_log = scores.shape[2] + BELOW_LOG
     for top in np.flatnonzero(np.isfinite(cell) | absent):
+        state = ABSENT if absent[top] else int(np.clip(np.rint(cell[top]) + IN_LOG.start, ABOVE_LOG, below_log))
         scores[:, top] = IMPOSSIBLE
-        scores[:, top, -1 if absent[top] else int(np.clip(np.rint(cell[top]) + 1, 0, scores.shape[2] - 2))] = 0
+        scores[:, top, state] = 0
     return scores
 
 
-def _placed(pick: Pick, column: WellGrid, chance: Array, cells: Sequence[float], bounds: tuple[float, float]) -> Pick:
-    """Return the pick with its range and any second mode, kept between its neighbours. ``cells`` is low, best, high."""
-
-    def md(cell: float, limits: tuple[float, float] = bounds) -> float:
-        return float(np.clip(np.interp(cell, np.arange(len(column)), column.md), *limits))
-
-    low, at, high = cells
-    cell, best = round(at), md(at)
-    pick = replace(pick, status="picked", md=best, md_low=md(low, (-np.inf, best)), md_high=md(high, (best, bounds[1])))
-    if (other := _second_mode(chance / chance.sum(), cell)) is not None:
-        pick = replace(pick, md_alternative=md(other[0], (-np.inf, np.inf)), alternative_probability=other[1])
-    if np.isnan(column.logs[:, max(cell - 2, 0) : cell + 3]).all():
+def _placed(pick: Pick, grid: WellGrid, posterior: Array, cells: Sequence[float], bounds: tuple[float, float]) -> Pick:
+    """Return the pick with its range and any second mode, kept within ``bounds``. ``cells`` is low, best, high."""
+    low, best, high = np.interp(cells, np.arange(len(grid)), grid.md).tolist()
+    best = float(np.clip(best, *bounds))
+    pick = replace(pick, status="picked", md=best, md_low=min(low, best), md_high=float(np.clip(high, best, bounds[1])))
+    cell = round(cells[1])
+    if (other := second_mode(posterior / posterior.sum(), cell)) is not None:
+        pick = replace(pick, md_alternative=float(grid.md[other[0]]), alternative_probability=other[1])
+    if np.isnan(grid.logs[:, max(cell - GAP_REACH, 0) : cell + GAP_REACH + 1]).all():
         pick = replace(pick, notes="; ".join(filter(None, [pick.notes, "no curve at this depth"])))
     return pick
-
-
-def _second_mode(chance: Array, cell: int) -> tuple[int, float] | None:
-    """Return the likeliest depth that a trough parts from the pick, with the chance around it."""
-    around = uniform_filter1d(chance, APART + 1, mode="constant") * (APART + 1)
-    trough = np.concatenate([np.minimum.accumulate(around[cell::-1])[:0:-1], np.minimum.accumulate(around[cell:])])
-    rival = np.where((np.abs(np.arange(len(chance)) - cell) >= APART) & (trough < 0.5 * around), around, 0)
-    if rival.max() < SECOND_MODE:
-        return None
-    first = max(int(rival.argmax()) - APART // 2, 0)
-    return first + int(chance[first : first + APART + 1].argmax()), float(rival.max())

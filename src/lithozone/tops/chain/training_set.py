@@ -6,53 +6,65 @@ from functools import partial
 import numpy as np
 
 from lithozone.correlation.similarity import Similarity
+from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array, Field, Well
 from lithozone.runtime.parallel import spread
 
-from .features import PER_PROCESS, Clues, gather_clues
-from .framework import Framework
+from .features import PER_PROCESS, WellFeatures, gather_features
+from .framework import FEWEST_CELLS, Framework
 
 MOST_CELLS = 20_000_000  # tops times cells held for training, about 1 GB; past it a sample of wells is used
-MOST_CUT_SHORT = 100
+SMALLEST_SAMPLE = 20  # wells
+MOST_CUT_SHORT = 100  # wells
+CUT_MARGIN = 20  # cells beyond the first and last pick, within which a log may be cut
+STARTS_LATE = 0.35  # a cut above this share of the picked interval takes off the log's top, and one below its base
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingWell:
-    """One interpreted well: its clues, each pick's cell (NaN where it has none), and which tops are absent."""
+    """One interpreted well: its features, each pick's cell (NaN where it has none), and which tops are absent."""
 
-    well: str
-    clues: Clues
+    name: str
+    features: WellFeatures
     cell: Array
     absent: Array
 
 
-def prepare_lessons(
+def training_wells(
     field: Field, framework: Framework, similarity: Similarity, rng: np.random.Generator
 ) -> list[TrainingWell]:
-    """Return lessons in random order: one for each well, and for a third of them another with the log cut short.
+    """Return the wells in random order, with a third of them once more with the log cut short.
 
     The interpreted wells are often the complete ones. Without the short logs, nothing would show what a top
     beyond the end of a log looks like.
     """
     lengths = np.diff(framework.references.offsets)
     rows = rng.permutation(np.flatnonzero(lengths))
-    rows = rows[: max(int(MOST_CELLS / (len(framework.nodes) * lengths[rows].mean())), 20)]
+    affordable = int(MOST_CELLS / (len(framework.nodes) * lengths[rows].mean()))
+    rows = rows[: max(affordable, SMALLEST_SAMPLE)]
     short = rows[: min(len(rows) // 3, MOST_CUT_SHORT)]
     cuts = [*((row, None) for row in rows), *zip(short, rng.random(len(short)), strict=True)]
     items = [(field.wells[framework.wells[row]], row, cut) for row, cut in cuts]
-    lessons = list(spread(partial(_lesson, framework, similarity), items, "Correlating", PER_PROCESS))
-    return [lesson for number in rng.permutation(len(items)) if (lesson := lessons[number])]
+    wells = list(spread(partial(_training_well, framework, similarity), items, "Correlating", PER_PROCESS))
+    return [well for number in rng.permutation(len(items)) if (well := wells[number])]
 
 
-def _lesson(framework: Framework, similarity: Similarity, item: tuple[Well, int, float | None]) -> TrainingWell | None:
-    """With a ``cut``, the log starts or ends that share of the way from its first pick to its last."""
+def _training_well(
+    framework: Framework, similarity: Similarity, item: tuple[Well, int, float | None]
+) -> TrainingWell | None:
     well, row, cut = item
-    references, column = framework.references, framework.column(well)
-    if column is not None and cut is not None:
-        cells = column.cell(references.depth[row])
-        at = int(np.nanmin(cells) + (np.nanmax(cells) - np.nanmin(cells) + 40) * cut - 20)
-        column = column.cut(at, len(column)) if cut < 0.35 else column.cut(0, at)
-    if column is None or len(column) < 4:
+    references, grid = framework.references, framework.grid(well)
+    if grid is not None and cut is not None:
+        grid = _cut_short(grid, references.depth[row], cut)
+    if grid is None or len(grid) < FEWEST_CELLS:
         return None
-    clues = gather_clues(framework, similarity, column, references.family[row])
-    return TrainingWell(well.name, clues, clues.column.cell(references.depth[row]), references.absent[row])
+    features = gather_features(references, similarity, grid, references.family[row])
+    return TrainingWell(well.name, features, features.grid.cell(references.depth[row]), references.absent[row])
+
+
+def _cut_short(grid: WellGrid, picks: Array, cut: float) -> WellGrid:
+    """Return the log starting or ending a share ``cut`` of the way from its first pick to its last."""
+    cells = grid.cell(picks)
+    first, last = np.nanmin(cells), np.nanmax(cells)
+    at = int(first + (last - first + 2 * CUT_MARGIN) * cut - CUT_MARGIN)
+    return grid.cut(at, len(grid)) if cut < STARTS_LATE else grid.cut(0, at)

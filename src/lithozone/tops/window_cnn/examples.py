@@ -28,7 +28,7 @@ class Interpreted:
 
     name: str
     tops: Tops
-    column: WellGrid
+    grid: WellGrid
 
 
 def interpreted_wells(
@@ -39,9 +39,9 @@ def interpreted_wells(
     picked = [(well, Tops.of(well, known.get(well.name, {}), order)) for well in wells]
     picked = [(well, tops) for well, tops in picked if np.isfinite(tops.depth).any()]
     items = [(well, beds.get(well.name)) for well, _ in picked]
-    columns = spread(partial(_measured, features), items, "Preparing features")
-    pairs = zip(picked, columns, strict=True)
-    return [Interpreted(well.name, tops, column) for (well, tops), column in pairs if column is not None]
+    grids = spread(partial(_measured, features), items, "Preparing features")
+    pairs = zip(picked, grids, strict=True)
+    return [Interpreted(well.name, tops, grid) for (well, tops), grid in pairs if grid is not None]
 
 
 def zone_images(wells: Sequence[Interpreted], order: Sequence[str], features: Features) -> tuple[pd.DataFrame, Array]:
@@ -49,8 +49,8 @@ def zone_images(wells: Sequence[Interpreted], order: Sequence[str], features: Fe
     usual = usual_thicknesses([well.tops for well in wells])
     rows, images = [], [np.empty((len(features.names), ROWS, 0), np.float32)]
     for well in wells:
-        zones, first, samples = cut_zones(well.tops, well.column, len(features.curves), usual)
-        logs = features.filled(features.scale(well.column, well.tops.interval(well.column)))
+        zones, first, samples = cut_zones(well.tops, well.grid, len(features.curves), usual)
+        logs = features.filled(features.scale(well.grid, well.tops.interval(well.grid)))
         images.append(profiles(logs, first, samples, features.stepped))
         rows += [(well.name, order[zone], size * features.step) for zone, size in zip(zones, samples, strict=True)]
     return pd.DataFrame(rows, columns=["well", "zone", "thickness"]), np.concatenate(images, axis=-1)

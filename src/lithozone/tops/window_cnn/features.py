@@ -60,34 +60,34 @@ class Features:
 
     def measure(self, well: Well, beds: pd.DataFrame | None = None) -> WellGrid | None:
         """Return a well with every feature as a log, clipped but not scaled. None if it has none of the curves."""
-        if (column := to_grid(well, self.curves, self.step)) is None:
+        if (grid := to_grid(well, self.curves, self.step)) is None:
             return None
         logs = []
-        for curve, log in zip(self.curves, column.logs, strict=True):
+        for curve, log in zip(self.curves, grid.logs, strict=True):
             limits = np.array(self.cutoffs.get(curve, (-np.inf, np.inf)))
             logs.append(np.clip(log, *(np.log10(np.maximum(limits, 1e-3)) if is_logarithmic(curve) else limits)))
         if self.facies:
-            codes = pd.Index(self.facies).get_indexer(facies_log(well, beds, column.md))
+            codes = pd.Index(self.facies).get_indexer(facies_log(well, beds, grid.md))
             logs.append(np.where(codes < 0, np.nan, codes))
         # Scaled within a well, vertical depth is TVDSS, and needs no datum.
-        logs.append(column.position[:, 2] if self.scaling == "training" else column.depth)
-        logs += [np.linalg.norm(column.position[:, :2] - point, axis=1) for point in self.points]
-        return replace(column, logs=np.array(logs, dtype=float))
+        logs.append(grid.position[:, 2] if self.scaling == "training" else grid.depth)
+        logs += [np.linalg.norm(grid.position[:, :2] - point, axis=1) for point in self.points]
+        return replace(grid, logs=np.array(logs, dtype=float))
 
-    def scale(self, column: WellGrid, interval: slice) -> Array:
+    def scale(self, grid: WellGrid, interval: slice) -> Array:
         """Return ``(features, samples)`` scaled, with NaN in gaps. ``interval`` is the well's zoned samples."""
         low, high = np.array(self.low), np.array(self.high)
         if self.scaling != "training":
             own = [name in (*self.curves, DEPTH) for name in self.names]
-            low[own], high[own] = _extremes(column.logs[own, interval if self.scaling == "interval" else slice(None)])
-        return np.asarray((column.logs - low[:, None]) / np.where(high > low, high - low, 1)[:, None], np.float32)
+            low[own], high[own] = _extremes(grid.logs[own, interval if self.scaling == "interval" else slice(None)])
+        return np.asarray((grid.logs - low[:, None]) / np.where(high > low, high - low, 1)[:, None], np.float32)
 
     def filled(self, scaled: Array) -> Array:
         return np.where(np.isnan(scaled), np.array(self.usual, np.float32)[:, None], scaled)
 
     def learned(self, columns: Sequence[WellGrid], intervals: Sequence[slice]) -> "Features":
         """Return these features with the scales that the training wells give."""
-        low, high = _extremes(np.hstack([_extremes(column.logs).T for column in columns]))
+        low, high = _extremes(np.hstack([_extremes(grid.logs).T for grid in columns]))
         for row, name in enumerate(self.names):
             if name == FACIES:
                 low[row], high[row] = 0, len(self.facies) - 1

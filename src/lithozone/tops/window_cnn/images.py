@@ -32,10 +32,10 @@ class Tops:
         depth = np.where(np.isnan(md), np.nan, well.tvd(np.nan_to_num(md)))
         return cls(md, depth, np.array([top in known and known[top] is None for top in order]))
 
-    def interval(self, column: WellGrid) -> slice:
+    def interval(self, grid: WellGrid) -> slice:
         """Return the samples from the first top in the order to the last; the log's end stands in for either."""
-        first, last = np.clip(np.round(column.cell(self.depth[[0, -1]])), 0, len(column))
-        start, stop = int(np.nan_to_num(first)), int(np.nan_to_num(last, nan=len(column)))
+        first, last = np.clip(np.round(grid.cell(self.depth[[0, -1]])), 0, len(grid))
+        start, stop = int(np.nan_to_num(first)), int(np.nan_to_num(last, nan=len(grid)))
         return slice(start, stop) if stop > start + 1 else slice(None)
 
     def bases(self) -> Array:
@@ -69,26 +69,26 @@ def usual_thicknesses(wells: Sequence[Tops]) -> Array:
     return np.asarray((thickness.median() * thickness.notna().mean()).fillna(0))
 
 
-def cut_zones(tops: Tops, column: WellGrid, curves: int, usual: Array) -> tuple[Array, Array, Array]:
+def cut_zones(tops: Tops, grid: WellGrid, curves: int, usual: Array) -> tuple[Array, Array, Array]:
     """Return the number, first sample and length in samples of each zone that is whole in a well's log.
 
     A zone runs to the next picked top; the deepest in the order, to the end of the log. Where tops
     between are not picked and could hide much of the thickness, the zone's base is unknown.
     """
     base = tops.bases()
-    base[-1] = column.depth[-1] + column.step
+    base[-1] = grid.depth[-1] + grid.step
     picked = np.flatnonzero(np.isfinite(tops.depth))
     unpicked = np.cumsum(np.where(np.isnan(tops.depth) & ~tops.absent, usual, 0))
     hidden = np.diff(unpicked[picked], append=unpicked[-1])
-    first, samples = column.cell(tops.depth[picked]), (base - tops.depth)[picked] / column.step
-    whole = (samples > 0.5) & (first >= -1) & (first + samples <= len(column) + 1)
-    whole &= hidden <= 0.5 * samples * column.step
-    whole[whole] = logged_share(column, curves, first[whole], samples[whole]) >= 0.5
+    first, samples = grid.cell(tops.depth[picked]), (base - tops.depth)[picked] / grid.step
+    whole = (samples > 0.5) & (first >= -1) & (first + samples <= len(grid) + 1)
+    whole &= hidden <= 0.5 * samples * grid.step
+    whole[whole] = logged_share(grid, curves, first[whole], samples[whole]) >= 0.5
     return picked[whole], first[whole], samples[whole]
 
 
-def logged_share(column: WellGrid, curves: int, first: Array, samples: Array) -> Array:
+def logged_share(grid: WellGrid, curves: int, first: Array, samples: Array) -> Array:
     """Return how much of each piece has a value in any of the leading ``curves`` features."""
-    logged = np.append(0, np.cumsum(np.isfinite(column.logs[:curves]).any(axis=0)))
+    logged = np.append(0, np.cumsum(np.isfinite(grid.logs[:curves]).any(axis=0)))
     ends = np.interp([first, first + samples], np.arange(len(logged)), logged)
     return np.asarray((ends[1] - ends[0]) / samples)

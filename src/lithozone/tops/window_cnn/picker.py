@@ -87,7 +87,7 @@ class WindowCNN(WindowSettings):
         features = choose_features(field, logged, settings)
         wells = interpreted_wells(field, logged, order, features)
         if wells:
-            features = features.learned([w.column for w in wells], [w.tops.interval(w.column) for w in wells])
+            features = features.learned([w.grid for w in wells], [w.tops.interval(w.grid) for w in wells])
         zones, images = zone_images(wells, order, features)
         if zones["zone"].nunique() < 2:
             raise InputError(
@@ -203,7 +203,7 @@ def _habits(wells: Sequence[Interpreted]) -> dict[str, Array]:
     depth = np.array([well.tops.depth for well in wells])
     picked = np.isfinite(depth)
     logged = [
-        (own >= well.column.depth[0]) & (own <= well.column.depth[-1]) for own, well in zip(depth, wells, strict=True)
+        (own >= well.grid.depth[0]) & (own <= well.grid.depth[-1]) for own, well in zip(depth, wells, strict=True)
     ]
     on_next = np.array([well.tops.bases() for well in wells]) == depth
     between = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]

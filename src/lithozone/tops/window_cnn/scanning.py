@@ -42,10 +42,10 @@ def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[
 
 
 def name_windows(
-    column: WellGrid, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
+    grid: WellGrid, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
 ) -> Windows:
     """Name the windows that are at least half logged. ``classify`` maps profiles to each zone's probability."""
-    logged = logged_share(column, len(features.curves), first, size) >= 0.5
+    logged = logged_share(grid, len(features.curves), first, size) >= 0.5
     first, size = first[logged], size[logged]
     zone, match = np.empty(len(first), int), np.empty(len(first))
     batches = [slice(start, start + BATCH) for start in range(0, len(first), BATCH)]

@@ -84,22 +84,22 @@ class Zoner:
         """Zone a well around its ``known`` tops. ``beds`` are its facies, where it has no facies curve."""
         tops = Tops.of(well, known, self.order)
         wanted = np.array([top not in known for top in self.order])
-        column = self.features.measure(well, beds)
+        grid = self.features.measure(well, beds)
         given = np.full(len(wanted), np.nan)
         windows = filters.Windows(*(np.empty(0, int),) * 4)
-        if column is not None and wanted.any():
-            given = np.round(column.cell(tops.depth))
-            windows = self.scan(column, _bounded(wanted, given, len(column)), tops.interval(column))
+        if grid is not None and wanted.any():
+            given = np.round(grid.cell(tops.depth))
+            windows = self.scan(grid, _bounded(wanted, given, len(grid)), tops.interval(grid))
 
         thickness = self.thickness / self.features.step
         fitting = filters.fit_thickness(windows, thickness[:, ::2]) & ~tops.absent[windows.zone]
         recurrence = filters.recurrence(windows, fitting)
         score = fitting * windows.match * recurrence
-        samples = 0 if column is None else len(column)
+        samples = 0 if grid is None else len(grid)
         chosen = filters.best_in_order(windows, score, given, samples, GAP_COST / np.nanmean(thickness[:, 1]))
         ordered = fitting & filters.in_sequence(windows, chosen, given)
 
-        top, base = (_md(column, edge) / METRES[unit] for edge in (windows.first, windows.end))
+        top, base = (_md(grid, edge) / METRES[unit] for edge in (windows.first, windows.end))
         table = pd.DataFrame({"well": well.name, "top": top, "base": base, "mid_depth": (top + base) / 2}).assign(
             thickness=windows.size * self.features.step / METRES[unit],
             unit=unit,
@@ -111,27 +111,27 @@ class Zoner:
             in_sequence=ordered,
             final=np.isin(np.arange(len(score)), chosen),
         )
-        if column is None or not ordered.any():
+        if grid is None or not ordered.any():
             curves = ", ".join(self.features.curves)
-            reason = f"no log of {curves}" if column is None else "no window fits any zone's thickness"
+            reason = f"no log of {curves}" if grid is None else "no window fits any zone's thickness"
             if wanted.any():
                 notify(Finding("well not picked", reason, "error", well.name))
             picks = [Pick(well.name, top, "no_data", notes=reason) for top in self.order]
         else:
-            picks = self._picks(well.name, column, windows, score * ordered, chosen, given, tops)
+            picks = self._picks(well.name, grid, windows, score * ordered, chosen, given, tops)
         return Zonation(well.name, table.round(3), [pick for pick in picks if pick.top not in known])
 
-    def scan(self, column: WellGrid, span: range, interval: slice) -> filters.Windows:
+    def scan(self, grid: WellGrid, span: range, interval: slice) -> filters.Windows:
         """Name every window within ``span``. ``interval`` is the part of the well that ``scaling=interval`` uses."""
         sizes = self.sizes or spanning_sizes(self.thickness / self.features.step)
-        logs = self.features.filled(self.features.scale(column, interval))
+        logs = self.features.filled(self.features.scale(grid, interval))
         classify = partial(network.probabilities, self.weights, width=self.width)
-        return name_windows(column, logs, self.features, *place_windows(span, sizes, self.step), classify)
+        return name_windows(grid, logs, self.features, *place_windows(span, sizes, self.step), classify)
 
     def _picks(
         self,
         well: str,
-        column: WellGrid,
+        grid: WellGrid,
         windows: filters.Windows,
         weight: Array,
         chosen: Array,
@@ -140,16 +140,16 @@ class Zoner:
     ) -> list[Pick]:
         usual = np.nan_to_num(self.thickness[:, 1]) / self.features.step * (self.coincides & ~tops.absent)
         placed = place_tops(windows, chosen, given, usual)
-        depths = _md(column, np.vstack([placed, top_ranges(windows, weight, chosen, placed, given, usual)]))
+        depths = _md(grid, np.vstack([placed, top_ranges(windows, weight, chosen, placed, given, usual)]))
         # Given tops lie between samples, and no pick may cross one by rounding.
         depths = np.fmin(np.fmax(depths, np.fmax.accumulate(tops.md)), np.fmin.accumulate(tops.md[::-1])[::-1])
-        caveats = self._caveats(well, column, tops)
+        caveats = self._caveats(well, grid, tops)
         picks = []
         for zone, top in enumerate(self.order):
             named, chance = chosen[zone] != filters.NONE, float(self.presence[zone])
             unnamed = [] if named or np.isnan(self.thickness[zone, 0]) else ["no window names this zone"]
             notes = "; ".join([*unnamed, *caveats])
-            if not named and not 0 <= placed[zone] < len(column):
+            if not named and not 0 <= placed[zone] < len(grid):
                 picks.append(
                     Pick(well, top, "above_log" if placed[zone] < 0 else "below_log", probability=chance, notes=notes)
                 )
@@ -160,14 +160,14 @@ class Zoner:
                 picks.append(Pick(well, top, "absent", probability=chance, notes=notes))
         return picks
 
-    def _caveats(self, well: str, column: WellGrid, tops: Tops) -> list[str]:
+    def _caveats(self, well: str, grid: WellGrid, tops: Tops) -> list[str]:
         words = {DEPTH: "datum", **dict.fromkeys(DISTANCES, "position")}
-        empty = np.isnan(column.logs).all(axis=1)
+        empty = np.isnan(grid.logs).all(axis=1)
         lacking = dict.fromkeys(words.get(name, name) for name in np.array(self.features.names)[empty].tolist())
         caveats = [f"no {', '.join(lacking)}: the training wells' mean stands in"] if lacking else []
         if self.features.scaling == "interval" and np.isnan(tops.depth[[0, -1]]).any():
             caveats.append(f"scaled to the log's end, for want of {self.order[0]} or {self.order[-1]}")
-        if column.turned_at is not None:
+        if grid.turned_at is not None:
             caveats.append("zoned only down to where the hole turns horizontal")
         for caveat in caveats:
             notify(Finding("zoned with less", caveat, well=well))
@@ -180,7 +180,7 @@ def _bounded(wanted: Array, given: Array, samples: int) -> range:
     return range(int(np.fmax.reduce(given[:first], initial=0)), int(np.fmin.reduce(given[last:], initial=samples)))
 
 
-def _md(column: WellGrid | None, samples: Array) -> Array:
-    if column is None:
+def _md(grid: WellGrid | None, samples: Array) -> Array:
+    if grid is None:
         return np.empty(0)
-    return np.asarray(np.interp(samples, np.arange(len(column)), column.md))
+    return np.asarray(np.interp(samples, np.arange(len(grid)), grid.md))

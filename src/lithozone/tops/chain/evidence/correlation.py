@@ -9,67 +9,100 @@ from lithozone.correlation.dtw import MEMORIES, tie_costs
 from lithozone.correlation.pair_costs import PairCosts
 from lithozone.model import Array
 from lithozone.tops.chain.references import References
+from lithozone.tops.chain.states import PRESENT
 
-SCORES = ("votes", "broad_votes", "all_wells", "any_well", "bed_match", "zone_match")
+from .source import Comparison, EvidenceSource
+
+WEIGHTS = {
+    "votes": 0.15,
+    "broad_votes": -0.05,
+    "all_wells": 0.36,
+    "any_well": 0.12,
+    "bed_match": 0.3,
+    "zone_match": 0.08,
+}
 CORRELATED = 20  # nearest wells to correlate with
-BEND, LEAP = 1.2, 12.0  # in units of the spread of a pair's cost; a stiff warp cannot talk itself into a false tie
-FAVOUR = 0.3  # the log-weight that a well gains for matching one deviation better than the others
+STRETCH_COST = 1.2  # in deviations of a pair's cost; a stiff warp cannot talk itself into a false tie
+GAP_COST = 12.0
+WHOLE_LOG = -1  # the last of MEMORIES, which forgets nothing
+
+# A neighbour's weight is (distance² + (NEAR * spacing)²) ** -DISTANCE_POWER * exp(MATCH_GAIN * z),
+# where z is how much better its log matches than the other neighbours' do, in deviations.
+NEAR = 0.5
+DISTANCE_POWER = 0.6
+MATCH_GAIN = 0.3
+
+VOTE_WIDTHS = {"votes": 1.5, "broad_votes": 10.0}  # cells
+TEMPERATURE = 3  # the excess cost that makes a tie e times less likely
+LARGEST_EXCESS = 60
+LOCAL_GAIN = 2.2  # the log-odds for a local match that stands out by one deviation
 
 
 @dataclass(frozen=True, eq=False)
-class Correlation:
+class NeighbourTies:
     """The outcome of correlating one well with its neighbours.
 
     Attributes
     ----------
     scores
-        ``(tops, cells + 2, SCORES)``; the first and last cells stand for above and below the log.
-    trust, support
-        Each neighbour's weight, by distance and likeness: overall, and for each top.
-    quality
-        ``(tops, 2)``: how well the logs match near each top, and how few wells speak for it.
+        By name, ``(tops, cells + 2)``; the first and last cells stand for above and below the log.
+    trust
+        Each neighbour's weight, by distance and likeness.
+    support
+        ``(tops, neighbours)``: each neighbour's share in each top's scores.
+    match
+        How well the logs match near each top.
+    concentration
+        The logarithm of the sum of each top's squared shares: 0 where one well speaks, and lower for more.
     """
 
-    scores: Array
+    scores: dict[str, Array]
     trust: Array
     support: Array
-    quality: Array
+    match: Array
+    concentration: Array
 
 
-def correlate(references: References, pairs: PairCosts, neighbours: Array, distance: Array) -> Correlation:
+def correlate(references: References, costs: PairCosts, neighbours: Array, distance: Array) -> NeighbourTies:
     """Correlate a well with its neighbours, listed nearest first."""
-    tops, cells = references.depth.shape[1], pairs.cells
-    ties: list[dict[int, Array]] = [{} for _ in range(tops)]
-    match = np.full(len(neighbours), np.nan)
+    ties: list[dict[int, Array]] = [{} for _ in range(references.tops)]
+    likeness = np.full(len(neighbours), np.nan)
     for number, well in enumerate(neighbours):
-        picked, costs = carry_tops(references, pairs, well)
-        if len(picked):
-            overlap = min(cells, references.offsets[well + 1] - references.offsets[well])
-            match[number] = -costs[0, -1].sum(axis=0).min() / overlap
-            for top, cost in zip(picked, costs, strict=True):
+        tops, carried = carry_tops(references, costs, well)
+        if len(tops):
+            overlap = min(costs.cells, references.log_length(well))
+            likeness[number] = -carried[0, WHOLE_LOG].sum(axis=0).min() / overlap
+            for top, cost in zip(tops, carried, strict=True):
                 ties[top][number] = cost
-        if np.isfinite(match).sum() == CORRELATED:
+        if np.isfinite(likeness).sum() == CORRELATED:
             break
-    trust = (distance**2 + (0.5 * references.spacing) ** 2) ** -0.6 * np.exp(FAVOUR * _standing(match))
+    closeness = (distance**2 + (NEAR * references.spacing) ** 2) ** -DISTANCE_POWER
+    trust = closeness * np.exp(MATCH_GAIN * _z_scores(likeness))
 
-    scores = np.zeros((tops, cells + 2, len(SCORES)), dtype=np.float32)
-    support, quality = np.zeros((tops, len(neighbours))), np.zeros((tops, 2))
+    scores = {name: np.zeros((references.tops, costs.cells + 2), dtype=np.float32) for name in WEIGHTS}
+    support = np.zeros((references.tops, len(neighbours)))
+    match, concentration = np.zeros((2, references.tops))
     for top, tied in enumerate(ties):
         if tied:
             wells = list(tied)
-            scores[top], support[top, wells], quality[top] = _pooled(np.array(list(tied.values())), trust[wells])
-    return Correlation(scores, trust, support, quality)
+            pooled, shares, match[top] = _pool(np.array(list(tied.values())), trust[wells])
+            for name, score in pooled.items():
+                scores[name][top] = score
+            support[top, wells] = shares
+            concentration[top] = np.log(shares @ shares)
+    return NeighbourTies(scores, trust, support, match, concentration)
 
 
-def carry_tops(references: References, pairs: PairCosts, well: int) -> tuple[Array, Array]:
+def carry_tops(references: References, costs: PairCosts, well: int) -> tuple[Array, Array]:
     """Return the tops that lie in one reference's log, and the ``tie_costs`` of each; none without a shared curve."""
-    log, rows = references.log(well), np.rint(references.cell[well])
-    if (costs := pairs.against(log)) is None:
+    log = references.log(well)
+    if (pair_costs := costs.against(log)) is None:
         return np.empty(0, dtype=int), np.empty(0)
-    picked = np.flatnonzero((rows >= 0) & (rows < log.shape[1]))
-    ties = tie_costs(costs, rows[picked], BEND, LEAP)
-    _shift(ties, references.cell[well, picked] - rows[picked])
-    return picked, ties
+    rows = np.rint(references.cell[well])
+    tops = np.flatnonzero((rows >= 0) & (rows < log.shape[1]))
+    ties = tie_costs(pair_costs, rows[tops], STRETCH_COST, GAP_COST)
+    _shift(ties, references.cell[well, tops] - rows[tops])
+    return tops, ties
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -82,33 +115,65 @@ def _shift(ties: Array, fractions: Array) -> None:
             moved -= np.float32(fraction) * step
 
 
-def _standing(values: Array) -> Array:
-    """Return how each value stands among the rest, in deviations; a missing one stands low."""
+def _z_scores(values: Array) -> Array:
+    """Return how each value stands among the rest, in deviations from their median; a missing one stands low."""
     known = values[np.isfinite(values)]
     if len(known) < 2:
         return np.zeros(len(values))
-    return np.nan_to_num(np.clip((values - np.median(known)) / (known.std() + 0.02), -3, 3), nan=-1.0)
+    z = (values - np.median(known)) / (known.std() + 0.02)
+    return np.nan_to_num(np.clip(z, -3, 3), nan=-1.0)
 
 
-def _pooled(ties: Array, trust: Array) -> tuple[Array, Array, tuple[float, float]]:
-    """Pool one top's ties from several wells, ``(wells, memories, 2, cells + 2)``, into its scores."""
-    costs = ties[:, :, 0] + ties[:, :, 1]
-    regret = costs[:, -1] - costs[:, -1].min(axis=1, keepdims=True)  # against the best warp of the whole log
-    gain = costs[:, :-1] / np.array(MEMORIES[:-1], dtype=np.float32)[:, None] / -2
-    best = regret.argmin(axis=1)
-    nearby = gain[np.arange(len(best)), -1, best]
-    weight = trust * np.exp(FAVOUR * _standing(nearby))
-    weight = (weight / weight.sum()).astype(np.float32)
+def _pool(ties: Array, trust: Array) -> tuple[dict[str, Array], Array, float]:
+    """Pool one top's ties from several wells, ``(wells, memories, 2, cells + 2)``.
 
-    apart = (np.arange(regret.shape[1], dtype=np.float32) - best[:, None].astype(np.float32)) ** 2
-    votes = [np.log(weight @ (1 / (1 + apart / width**2)) + 0.01) for width in (1.5, 10.0)]
-    chance = np.exp(-np.minimum(regret, 60) / 3)
-    any_well = np.log(weight @ (chance / chance.sum(axis=1, keepdims=True)) + 1e-3) + 1
+    Return the top's scores, each well's share in them, and how well the logs match near the top.
+    """
+    costs = ties[:, :, 0] + ties[:, :, 1]  # of the logs above the tie, and below it
+    excess = costs[:, WHOLE_LOG] - costs[:, WHOLE_LOG].min(axis=1, keepdims=True)
+    best = excess.argmin(axis=1)
+    # With a short memory, the cost per cell remembered says how alike the beds on both sides of the tie are.
+    memories = np.array(MEMORIES[:WHOLE_LOG], dtype=np.float32)
+    local_match = costs[:, :WHOLE_LOG] / memories[:, None] / -2
+    match_at_best = local_match[np.arange(len(best)), -1, best]
 
-    # A local match counts by how far it stands out from the same beds' matches elsewhere in the well.
-    inside = gain[..., 1:-1]
-    standing = (gain - inside.mean(axis=-1, keepdims=True)) / (inside.std(axis=-1, keepdims=True) + 0.04)
-    standing[..., [0, -1]] = 0
-    local = np.log(np.tensordot(weight, np.exp(np.clip(2.2 * standing, -20, 20)), 1)) / 3
-    scores = np.stack([*votes, weight @ -np.log1p(regret / 2), any_well, *local], axis=1)
-    return scores, weight, (float(weight @ nearby), float(np.log(weight @ weight)))
+    shares = trust * np.exp(MATCH_GAIN * _z_scores(match_at_best))
+    shares = (shares / shares.sum()).astype(np.float32)
+    scores = _votes(best, shares, excess.shape[1]) | _consensus(excess, shares) | _local_scores(local_match, shares)
+    return scores, shares, float(shares @ match_at_best)
+
+
+def _votes(best: Array, shares: Array, states: int) -> dict[str, Array]:
+    """Each well votes for its best tie: log(sum of share / (1 + (offset / width)²) + 0.01)."""
+    offset_squared = (np.arange(states, dtype=np.float32) - best[:, None].astype(np.float32)) ** 2
+    return {name: np.log(shares @ (1 / (1 + offset_squared / width**2)) + 0.01) for name, width in VOTE_WIDTHS.items()}
+
+
+def _consensus(excess: Array, shares: Array) -> dict[str, Array]:
+    """Score each tie by its cost over the best one's: as a product of the wells' opinions, and as a mixture."""
+    probability = np.exp(-np.minimum(excess, LARGEST_EXCESS) / TEMPERATURE)
+    probability /= probability.sum(axis=1, keepdims=True)
+    return {"all_wells": shares @ -np.log1p(excess / 2), "any_well": np.log(shares @ probability + 1e-3) + 1}
+
+
+def _local_scores(local_match: Array, shares: Array) -> dict[str, Array]:
+    """Score a local match by ``z``, how far it stands out from the same beds' matches elsewhere in the well.
+
+    The score is log(sum of share * exp(LOCAL_GAIN * z)) / 3.
+    """
+    in_log = local_match[..., 1:-1]
+    z = (local_match - in_log.mean(axis=-1, keepdims=True)) / (in_log.std(axis=-1, keepdims=True) + 0.04)
+    z[..., 0] = z[..., -1] = 0  # there is no log to match above it or below it
+    odds = np.exp(np.clip(LOCAL_GAIN * z, -20, 20))
+    bed, zone = np.log(np.tensordot(shares, odds, 1)) / 3
+    return {"bed_match": bed, "zone_match": zone}
+
+
+def _score(comparison: Comparison) -> dict[str, Array]:
+    scores = {name: comparison.zeros() for name in WEIGHTS}
+    for name, score in comparison.ties.scores.items():
+        scores[name][:, PRESENT] = score
+    return scores
+
+
+SOURCE = EvidenceSource(WEIGHTS, _score)

@@ -9,14 +9,23 @@ from lithozone.model import Array
 from lithozone.tops.chain.forward_backward import INNER, OPEN
 from lithozone.tops.chain.references import References
 
-SCORES = ("near_thickness", "regional_thickness", "pinch_out")
-BACKGROUND = 1e-4  # the chance per cell of a thickness that no neighbour suggests
+WEIGHTS = {"near_thickness": 0.1, "regional_thickness": 0.5, "pinch_out": 0.0}
+NEAR, REGIONAL, PINCH_OUT = range(len(WEIGHTS))
+MIXTURES = [NEAR, REGIONAL]
+TRUST_POWER = {NEAR: 2.0, REGIONAL: 0.5}  # how strongly each mixture favours the most trusted wells
+WIDTH = {NEAR: 0.35, REGIONAL: 1.0}  # of each well's kernel, against the scatter of the thicknesses
+UNSEEN_WIDTH = 5.0  # for two tops that no neighbour has both of
+
+BACKGROUND = 1e-4  # the probability per cell of a thickness that no neighbour suggests
 FULL_SCORE = 6.0  # about what a likely thickness scores; absence is credited with it, having no link of its own
+LEAST_WIDTH = 0.8  # cells
+PRIOR_SCATTER = 0.15  # of the mean thickness, for a single well; it falls with their number
+AT_ZERO = 0.9  # of the weight of a well where the zone has no thickness
 
 
 def linked_pairs(references: References, neighbours: Array) -> Array:
     """Return the pairs of tops that follow each other in the order or in any neighbour."""
-    pairs = {(top, top + 1) for top in range(references.depth.shape[1] - 1)}
+    pairs = set(pairwise(range(references.tops)))
     for depths in references.depth[neighbours]:
         picked = np.flatnonzero(np.isfinite(depths)).tolist()
         pairs.update(pairwise(picked))
@@ -26,44 +35,49 @@ def linked_pairs(references: References, neighbours: Array) -> Array:
 def link_scores(
     references: References, neighbours: Array, trust: Array, step: float, cells: int
 ) -> tuple[Array, Array]:
-    """Return the linked pairs and their scores by thickness, ``(links, 2, band, SCORES)``, as ``chain`` takes them.
+    """Return the linked pairs and their scores by thickness, ``(links, 2, band, WEIGHTS)``, as the chain takes them.
 
     Each score is a log-ratio against the background, from a heavy-tailed mixture on the neighbours' thicknesses.
     """
     pairs = linked_pairs(references, neighbours)
     depth = references.depth[neighbours] / step
-    thickness = (depth[:, pairs[:, 1]] - depth[:, pairs[:, 0]]).T
+    thicknesses = (depth[:, pairs[:, 1]] - depth[:, pairs[:, 0]]).T
     # Tops never seen together still follow each other, at any thickness up to a usual zone's.
     usual = references.span / step / max(np.isfinite(depth).sum(axis=1).mean() - 1, 1) if len(depth) else 1.0
-    band = int(min(cells + 1, 2 * np.nanmax(thickness, initial=usual) + 30))
-    scores = np.zeros((len(pairs), 2, band, len(SCORES)), dtype=np.float32)
-    for score, seen in zip(scores, thickness, strict=True):
-        known = np.isfinite(seen)
-        for kind, (power, narrowing) in enumerate([(2.0, 0.35), (0.5, 1.0)]):
+    band = int(min(cells + 1, 2 * np.nanmax(thicknesses, initial=usual) + 30))
+    scores = np.zeros((len(pairs), 2, band, len(WEIGHTS)), dtype=np.float32)
+    for score, thickness in zip(scores, thicknesses, strict=True):
+        known = np.isfinite(thickness)
+        for kind in MIXTURES:
             if known.any():
-                chance, beyond = _mixture(seen[known], trust[known] ** power, narrowing, band)
+                density, at_least = _mixture(thickness[known], trust[known] ** TRUST_POWER[kind], WIDTH[kind], band)
             else:
-                chance, beyond = _mixture(np.array([usual]), np.ones(1), 5.0, band)
-            score[INNER, :, kind] = np.log(np.maximum(chance / BACKGROUND, 1))
-            score[OPEN, :, kind] = np.maximum(FULL_SCORE + np.log(beyond + 1e-9), 0)
-        score[INNER, 0, 2] = 1
+                density, at_least = _mixture(np.array([usual]), np.ones(1), UNSEEN_WIDTH, band)
+            score[INNER, :, kind] = np.log(np.maximum(density / BACKGROUND, 1))
+            score[OPEN, :, kind] = np.maximum(FULL_SCORE + np.log(at_least + 1e-9), 0)
+        score[INNER, 0, PINCH_OUT] = 1
     return pairs, scores
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _mixture(seen: Array, weight: Array, narrowing: float, band: int) -> tuple[Array, Array]:
-    """Return the chance of each thickness in cells, and of at least that thickness. Zero has a mass of its own."""
+def _mixture(thickness: Array, weight: Array, relative_width: float, band: int) -> tuple[Array, Array]:
+    """Return the probability of each thickness in cells, and of at least that thickness.
+
+    Each well adds a Student's t with 3 degrees of freedom, 2 / (π √3 width) / (1 + (offset / width)² / 3)².
+    Zero has a mass of its own.
+    """
     weight = weight / weight.sum()
-    mean = (weight * seen).sum()
-    count = 1 / (weight * weight).sum()
-    scatter = (weight * np.abs(seen - mean)).sum() + 0.15 * mean / count
-    chance = np.zeros(band)
-    for well in range(len(seen)):
-        if seen[well] < 0.5:
-            chance[0] += 0.9 * weight[well]
-        width = 0.8 + narrowing * scatter
-        share = weight[well] * (0.1 if seen[well] < 0.5 else 1.0) * 2 / (np.pi * np.sqrt(3) * width)
-        centre, sharpness = seen[well], 1 / (3 * width * width)
+    mean = (weight * thickness).sum()
+    effective_wells = 1 / (weight * weight).sum()
+    scatter = (weight * np.abs(thickness - mean)).sum() + PRIOR_SCATTER * mean / effective_wells
+    width = LEAST_WIDTH + relative_width * scatter
+    curvature = 1 / (3 * width * width)
+    density = np.zeros(band)
+    for well in range(len(thickness)):
+        at_zero = AT_ZERO if thickness[well] < 0.5 else 0.0
+        density[0] += at_zero * weight[well]
+        peak = weight[well] * (1 - at_zero) * 2 / (np.pi * np.sqrt(3) * width)
+        centre = thickness[well]
         for cells in range(band):
-            chance[cells] += share / (1 + (cells - centre) ** 2 * sharpness) ** 2
-    return chance, np.maximum(1 - np.cumsum(chance) + chance, 0)
+            density[cells] += peak / (1 + (cells - centre) ** 2 * curvature) ** 2
+    return density, np.maximum(1 - np.cumsum(density) + density, 0)
