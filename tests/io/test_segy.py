@@ -10,6 +10,7 @@ import segyio
 from elastic_rocks import LINES, PLACES, segyio_cube
 
 from lithozone import InputError, io
+from lithozone.io.export.ownership import overwriting
 from lithozone.io.segy import geometry
 from lithozone.io.segy.cube import trace_record
 from lithozone.io.segy.writing import derived_cubes
@@ -100,7 +101,7 @@ def test_a_full_disk_is_named_and_leaves_the_earlier_cubes(tmp_path, monkeypatch
     out.mkdir()
     (out / "a.sgy").write_text("earlier")
     contents = {out / "a.sgy": "", out / "b.sgy": ""}
-    with pytest.raises(InputError, match="is full"), derived_cubes(cube, contents):
+    with pytest.raises(InputError, match="is full"), overwriting(), derived_cubes(cube, contents):
         raise OSError(errno.ENOSPC, "No space left on device")
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(InputError, match="GB free"), derived_cubes(cube, contents):

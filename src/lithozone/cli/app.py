@@ -8,7 +8,8 @@ import typer
 import lithozone as lz
 
 from . import check, convert, demo, facies, logs, run, serve, tops, volume
-from .console import say
+from .console import prepare_streams, say
+from .overwrite import in_command_words, offer_overwrite
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for single in (demo, check, run, serve, convert):
@@ -36,8 +37,11 @@ def _root(
 
 def main(words: list[str] | None = None) -> None:
     """Run a command, turning bad input into a plain message and exit status 1."""
+    prepare_streams()
+    command = typer.main.get_command(app)
+    offer_overwrite(command)
     try:
-        app(words, prog_name="lithozone")
+        command(words, prog_name="lithozone")
     except (lz.InputError, OSError) as error:
-        say(f"lithozone: {error}")
+        say(f"lithozone: {in_command_words(error)}")
         sys.exit(1)

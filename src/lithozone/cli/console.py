@@ -1,5 +1,6 @@
 """What every command shows on stderr: progress, findings and plain errors."""
 
+import io
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
     from lithozone import Field, Finding
 
 QUIET_SECONDS = 10  # between progress lines, when stderr is not a terminal
+
+
+def prepare_streams() -> None:
+    """Let any name be printed. Redirected on Windows, the streams take a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def say(message: str) -> None:

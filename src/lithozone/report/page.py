@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from lithozone.io.export.atomic import replacing
+from lithozone.io.export.atomic import check_target, replacing, staging
 from lithozone.io.names import distinct, safe_name
 from lithozone.model import Field, Finding
 from lithozone.runtime.parallel import spread_apart
@@ -99,17 +99,32 @@ def write_page(
 
     The page opens with the ``headline`` key figures, and ends with the field's findings and any further ones.
     """
-    from jinja2 import Environment, PackageLoader
-
     target = Path(path)
+    check_target(target, field.files)
     pictures = [block for section in sections for block in section.blocks if block["kind"] == "figure"]
     taken: set[str] = set()
     named = [(block["figure"], distinct(safe_name(block["name"]), taken)) for block in pictures]
-    save = partial(_saved, target.absolute().parent / "figures", [path.absolute() for path in field.files])
-    for block, saved in zip(pictures, spread_apart(save, named, "Drawing figures", PER_PROCESS), strict=True):
-        block.update(saved)
+    with staging(target.parent, field.files) as scratch:
+        save = partial(_saved, scratch.absolute() / "figures")
+        for block, saved in zip(pictures, spread_apart(save, named, "Drawing figures", PER_PROCESS), strict=True):
+            block.update(saved)
+        html = _rendered(title, sections, field, findings, headline)
+        with replacing(scratch / target.name) as page:
+            page.write_text(html, encoding="utf-8")
+    return target
+
+
+def _rendered(
+    title: str,
+    sections: Sequence[Section],
+    field: Field,
+    findings: Iterable[Finding],
+    headline: Mapping[str, str] | None,
+) -> str:
+    from jinja2 import Environment, PackageLoader
+
     pages = Environment(loader=PackageLoader("lithozone.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    html = pages.get_template("page.html").render(
+    return pages.get_template("page.html").render(
         title=title,
         field=field,
         sections=sections,
@@ -118,9 +133,6 @@ def write_page(
         most=FINDINGS_SHOWN,
         version=version("lithozone"),
     )
-    with replacing(target, field.files) as scratch:
-        scratch.write_text(html, encoding="utf-8")
-    return target
 
 
 def _cell(value: Any, format_spec: str | None, column: pd.Series) -> str:
@@ -132,14 +144,14 @@ def _cell(value: Any, format_spec: str | None, column: pd.Series) -> str:
     return format(value, format_spec or "")
 
 
-def _saved(folder: Path, inputs: Sequence[Path], item: tuple["Figure", str]) -> dict[str, Any]:
+def _saved(folder: Path, item: tuple["Figure", str]) -> dict[str, Any]:
     from PIL import Image
 
     from lithozone.plots.style import save_figure
 
     figure, stem = item
     for suffix in (".png", ".pdf"):
-        save_figure(figure, folder / f"{stem}{suffix}", inputs)
+        save_figure(figure, folder / f"{stem}{suffix}")
     with Image.open(folder / f"{stem}.png") as image:  # WebP is a third of the size, which keeps a page mailable
         image.convert("RGB").save(small := BytesIO(), "webp", quality=92, method=1)
         size = image.size

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from lithozone.model import Finding
 
+from .blas import one_blas_thread
 from .monitor import capture_findings, notify, track
 
 Item = TypeVar("Item")
@@ -110,10 +111,8 @@ def _processes(repaid: int) -> int:
 
 @contextmanager
 def _threads_taking(threads: int, work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
-    from threadpoolctl import threadpool_limits
-
     # With every core given an item, BLAS's own threads would only get in the way.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         yield (lambda item: pool.submit(work, item)), threads
 
 

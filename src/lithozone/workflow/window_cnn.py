@@ -1,12 +1,12 @@
 """The window CNN's tables and pages: its evaluation, and the windows behind its picks."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
 
 from lithozone import io
+from lithozone.io.export.atomic import staging
 from lithozone.model import METRES, Field
 from lithozone.report.page import Section, write_page
 from lithozone.report.window_cnn import naming_section, scan_section, thickness_table
@@ -45,8 +45,9 @@ def window_cnn_sections(field: Field, picker: WindowCNN, out: str | Path) -> lis
 
 def explain_window_cnn(field: Field, picker: WindowCNN, folder: str | Path) -> Path:
     """Write a fitted picker's evaluation as tables, figures and a page, and return the page's path."""
-    sections = window_cnn_sections(field, picker, folder)
-    return write_page(Path(folder) / "window-cnn.html", "Window CNN", sections, field)
+    with staging(folder, field.files) as scratch:
+        write_page(scratch / "window-cnn.html", "Window CNN", window_cnn_sections(field, picker, scratch), field)
+    return Path(folder) / "window-cnn.html"
 
 
 def pick_with_windows(
@@ -62,19 +63,20 @@ def pick_with_windows(
     picks: list[Pick] = []
     intervals: list[pd.DataFrame] = []
     sections: list[Section] = []
-    with ExitStack() as files:  # no table appears until every well is done
+    with staging(folder, field.files) as scratch:  # no table appears until every well is done
         for zonation in picker.scan(field, list(stems)):
             picks += zonation.picks
             if zonation.windows.empty:
                 continue
-            path = Path(folder) / "windows" / f"{stems[zonation.well]}.csv"
-            io.write_table(zonation.windows, files.enter_context(io.replacing(path, field.files)))
+            io.write_table(zonation.windows, scratch / "windows" / f"{stems[zonation.well]}.csv")
             intervals.append(zonation.intervals)
             if len(sections) < WELLS_DRAWN:
                 sections.append(scan_section(field, picker, zonation))
         if intervals:
             if len(intervals) > len(sections):
-                sections[-1].note(f"{len(sections)} of {len(intervals)} wells are drawn; name any other with --well.")
-            write_page(Path(folder) / "windows.html", "Sliding windows", sections, field)
-            io.write_table(pd.concat(intervals), Path(folder) / "intervals.csv", field.files)
+                sections[-1].note(
+                    f"{len(sections)} of {len(intervals)} wells are drawn; pick any other by name to see it."
+                )
+            write_page(scratch / "windows.html", "Sliding windows", sections, field)
+            io.write_table(pd.concat(intervals), scratch / "intervals.csv")
     return pick_table(field, picker.order_, chosen, picks)

@@ -14,6 +14,7 @@ import pyarrow.csv
 from lithozone.model import InputError
 
 from .atomic import replacing
+from .ownership import overwriting
 
 TABLE_FORMATS = {"csv": ".csv", "xlsx": ".xlsx", "parquet": ".parquet"}
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384
@@ -37,15 +38,23 @@ def choose_format(path: str | Path, wanted: str | None, formats: Mapping[str, st
     return chosen
 
 
-def write_table(table: pd.DataFrame, path: str | Path, inputs: Iterable[Path] = (), format: str | None = None) -> None:
+def write_table(
+    table: pd.DataFrame,
+    path: str | Path,
+    inputs: Iterable[Path] = (),
+    format: str | None = None,
+    *,
+    overwrite: bool = False,
+) -> None:
     """Write a table, without its index, as CSV, Excel or Parquet by the path's extension.
 
-    Text that a spreadsheet would run as a formula stays text. ``path`` may not be one of ``inputs``.
+    Text that a spreadsheet would run as a formula stays text. A file that is not lithozone's is replaced only with
+    ``overwrite``, and one of ``inputs`` never is.
     """
     writer = {"csv": _write_csv, "xlsx": _write_excel, "parquet": _write_parquet}
     write = writer[choose_format(path, format, TABLE_FORMATS, "tables")]
     columns = pa.Table.from_arrays([arrow_column(column) for _, column in table.items()], list(map(str, table.columns)))
-    with replacing(path, inputs) as scratch:
+    with overwriting(overwrite), replacing(path, inputs) as scratch:
         write(columns, scratch)
 
 
@@ -84,13 +93,23 @@ def _write_csv(table: pa.Table, path: Path) -> None:
 
 
 def _write_excel(table: pa.Table, path: Path) -> None:
-    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     if table.num_rows > _EXCEL_ROWS or table.num_columns > _EXCEL_COLUMNS:
         raise InputError(
             f"{table.num_rows:,} rows of {table.num_columns} columns do not fit a sheet; write .csv or .parquet"
         )
-    with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    try:
+        path.write_bytes(_workbook(table))
+    except FileCreateError as error:
+        raise error.args[0] from None  # the system's own error, such as a full disk
+
+
+def _workbook(table: pa.Table) -> bytes:
+    from xlsxwriter import Workbook
+
+    packed = io.BytesIO()
+    with Workbook(packed, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         writers = []
@@ -104,6 +123,7 @@ def _write_excel(table: pa.Table, path: Path) -> None:
             for place, cell in enumerate(cells):
                 if cell is not None and cell != "":
                     writers[place](row, place, cell)
+    return packed.getvalue()
 
 
 def _write_parquet(table: pa.Table, path: Path) -> None:
