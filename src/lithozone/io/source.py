@@ -25,6 +25,11 @@ def _unlikelihood(reading: CharsetMatch) -> int:
     return 2 if reading.encoding == "cp1252" and re.search("[À-ÿ]{3}", str(reading)) else 1  # Cyrillic, misread
 
 
+def is_shown(name: str) -> bool:
+    """Say whether a file or folder is the user's own, and not one that a system or a spreadsheet leaves behind."""
+    return not name.startswith((".", "~$", "__MACOSX")) and name.casefold() not in ("thumbs.db", "desktop.ini")
+
+
 class Refusal(InputError):
     """A file that cannot be read. Where the rest of a field can go on without it, ``finding`` records it."""
 
@@ -47,6 +52,7 @@ class Source:
     settings: Settings = field(default_factory=Settings)
     findings: list[Finding] = field(default_factory=list)
     content: bytes | None = field(default=None, repr=False)
+    archive: "Source | None" = None  # the zip file that it is in
 
     def report(
         self, kind: str, message: str, severity: Severity = "warning", line: int | None = None, well: str | None = None
@@ -86,6 +92,8 @@ class Source:
         """The depth unit that the settings give for this very file. It overrides what the file says."""
         units = self.settings.units
         stated = units.get(self.label) or units.get(self.path.name)
+        if not stated and self.archive:
+            return self.archive.forced_unit
         if stated and not length_unit(stated):
             raise InputError(f'the depth unit of {self.label} cannot be {stated!r}; use "m" or "ft"')
         return length_unit(stated) if stated else None

@@ -9,8 +9,6 @@ from .units import METRES
 
 _FOOT = METRES["ft"]
 
-STUCK = 10.0  # metres of one exact value that no working tool reads
-
 
 @dataclass(frozen=True)
 class Quantity:
@@ -57,7 +55,7 @@ def _units(*groups: tuple[str, float]) -> dict[str, float]:
 _RATIO = _units(("ratio unitless none", 1))
 _FRACTION = _units(
     ("v/v m3/m3 ft3/ft3 cf/cf cfcf dec decp frac fraction fr vol/vol v/v_decimal д.ед.", 1),
-    ("% pu percent pct perc pc lpu spu dpu", 0.01),
+    ("% pu percent percnt pct perc pc lpu spu dpu", 0.01),
 )
 _DENSITY = _units(
     ("g/cm3 g/cc g/c3 gm/cc gm/c3 gm/cm3 gr/cc gr/cm3 g/ml sg г/см3", 1), ("kg/m3 k/m3 kg/m k/m кг/м3", 0.001)
@@ -77,10 +75,10 @@ _IMPEDANCE = _units(
 # fmt: off
 _ROWS = (
     ("GR", "Gamma ray", "API",
-     "GRC GRGC ECGR EHGR HGR GR_EDTC GRD GRS GRR GRA GRAM GRARC GAM GAMMA GAMMARAY GRAY SGR HSGR GK ГК",
+     "GRC GRGC ECGR EHGR HGR GR_EDTC GRD GRS GRR GRA GRAM GRARC GAM GAMMA GAMMARAY GRAY GAMN NGAM SGR HSGR GK ГК",
      _units(("API gAPI APIU API-GR", 1)), (0, 2000), (2, 500), (0, 150)),
     ("SP", "Spontaneous potential", "mV", "SPC SSP SPONT PS ПС",
-     _units(("mV мВ", 1)), (-2000, 2000), (-2000, 2000), (-100, 100)),
+     _units(("mV mvolt mvolts мВ", 1)), (-2000, 2000), (-2000, 2000), (-100, 100)),
     ("CALI", "Caliper", "in", "CAL HCAL CALS CALX CAL1 CLDC CALIPER HDAR DCAV DS",
      _DIAMETER, (2, 40), (2.5, 36), (6, 16)),
     ("BS", "Bit size", "in", "BIT BITSIZE", _DIAMETER, (2, 42), (2.5, 42), (6, 16)),
@@ -98,13 +96,14 @@ _ROWS = (
      _SLOWNESS, (35, 240), (43, 205), (140, 40)),
     ("DTS", "Shear slowness", "µs/ft", "DTSM ACS DT4S DTSH DTSD", _SLOWNESS, (60, 1200), (80, 800), (340, 40)),
     ("RDEP", "Deep resistivity", "ohm·m",
-     "RT RD RESD ILD LLD RILD RLLD HLLD RLA5 AT90 AHT90 AF90 ATRT IDPH HDRS M2R9 RDEEP DEEPRES P40H P34H IL",
+     "RT RD RESD ILD LLD RILD RLLD HLLD RLA5 AT90 AHT90 AF90 ATRT IDPH HDRS M2R9 RDEEP DEEPRES P40H P34H IL "
+     "RPCELM RACELM",
      _RESISTIVITY, (0.01, 1e5), (0.01, 1e5), (0.2, 2000)),
-    ("RMED", "Medium resistivity", "ohm·m", "RESM ILM RILM RM RLA3 AT30 AHT30 AF30 IMPH HMRS M2R3 P28H",
+    ("RMED", "Medium resistivity", "ohm·m", "RESM ILM RILM RM RLA3 AT30 AHT30 AF30 IMPH HMRS M2R3 P28H RPCEHM",
      _RESISTIVITY, (0.01, 1e5), (0.01, 1e5), (0.2, 2000)),
     ("RSHA", "Shallow resistivity", "ohm·m", "RS RESS RSHAL LLS RLLS HLLS SFLU SFL LL8 RLL3 RLA2 AT10 AHT10 P16H SN",
      _RESISTIVITY, (0.01, 1e5), (0.01, 1e5), (0.2, 2000)),
-    ("RXO", "Flushed-zone resistivity", "ohm·m", "RXOZ RXO8 MSFL RMIC MLL ATRX",
+    ("RXO", "Flushed-zone resistivity", "ohm·m", "RXOZ RXO8 RX0 MSFL RMIC MLL ATRX",
      _RESISTIVITY, (0.01, 1e5), (0.01, 1e5), (0.2, 2000)),
     ("VP", "Compressional velocity", "m/s", "PVEL VELP", _VELOCITY, (1200, 8500), (1400, 7200), (1500, 6000)),
     ("VS", "Shear velocity", "m/s", "SVEL VELS", _VELOCITY, (200, 5000), (300, 4200), (500, 3500)),

@@ -9,9 +9,11 @@ from typing import Any
 from lithozone.io.logs.files import LOG_FILES
 from lithozone.io.names import listed
 from lithozone.io.settings import FILE_NAME, PARTS, Settings, parse_settings
-from lithozone.io.source import Source
+from lithozone.io.source import Source, is_shown
 from lithozone.io.tables.sheets import TABLES
 from lithozone.model import Finding, InputError
+
+from .loose_files import sort_loose_files
 
 _RESULTS = "results"
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z\d]{0,9}$")  # the end of "15.9-F-12_ACTUAL" is not one
@@ -45,6 +47,9 @@ def open_folder(path: str | Path) -> Folder:
     for part in PARTS:
         place = _place(folder, part, entries)
         folder.sources[part] = [] if place is None else _sources(folder, part, place)
+    # A folder that is itself called logs is a field's, and reading it alone would leave out the field's tables.
+    if _place(folder, "logs", entries) is None and root.resolve().name.casefold() != "logs":
+        _add_loose_files(folder, entries)
     if not folder.sources["logs"]:
         raise InputError(
             f"{root} has no logs; put them in {root / 'logs'}, or give their folder under [paths] in {FILE_NAME}"
@@ -53,11 +58,26 @@ def open_folder(path: str | Path) -> Folder:
     if unread := [
         entry.name
         for entry in entries
-        if entry.suffix.lower() in LOG_FILES and entry not in read and _shown(entry.name)
+        if entry.suffix.lower() in LOG_FILES and entry.suffix != ".json" and entry not in read and is_shown(entry.name)
     ]:
         message = f"{listed(unread)}: not named wells, tops or facies; to use one, name it under [paths] in {FILE_NAME}"
         folder.findings.append(Finding("file not read", message, "note"))
     return folder
+
+
+def _add_loose_files(folder: Folder, entries: list[Path]) -> None:
+    read = set(folder.files)
+    loose = [
+        Source(entry, entry.name, "", folder.settings, folder.findings)
+        for entry in entries
+        if entry.is_file() and entry not in read and is_shown(entry.name) and _may_hold(entry.name, "logs")
+    ]
+    loose = [source for source in loose if not source.label.startswith("lithozone")]
+    parts = sort_loose_files(loose, [part for part in PARTS if not folder.sources[part]])
+    folder.sources |= parts
+    for part, sources in parts.items():
+        message = f"there is no logs folder; {listed(source.label for source in sources)}: read as {part}"
+        folder.findings.append(Finding("loose files", message, "note"))
 
 
 def _place(folder: Folder, part: str, entries: list[Path]) -> Path | None:
@@ -83,10 +103,6 @@ def _may_hold(name: str, part: str) -> bool:
     return not _EXTENSION.search(name) and not _NOTES.fullmatch(name)
 
 
-def _shown(name: str) -> bool:
-    return not name.startswith((".", "~$", "__MACOSX")) and name.casefold() not in ("thumbs.db", "desktop.ini")
-
-
 def _sources(folder: Folder, part: str, place: Path) -> list[Source]:
     def source(path: Path, label: str) -> Source:
         return Source(path, label, part, folder.settings, folder.findings)
@@ -101,9 +117,9 @@ def _sources(folder: Folder, part: str, place: Path) -> list[Source]:
             folders.clear()
             continue
         seen.add(here.resolve())
-        folders[:] = sorted(filter(_shown, folders))
+        folders[:] = sorted(filter(is_shown, folders))
         above = "" if here == folder.root else f"{_label(here, folder.root)}/"
-        for file in sorted(filter(_shown, files)):
+        for file in sorted(filter(is_shown, files)):
             path = here / file
             if not above and path.stem.casefold() in (*PARTS, "lithozone", "lithozone-edits"):
                 continue

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -13,8 +12,10 @@ from lithozone.io.names import distinct, well_key
 from lithozone.io.wells.index import WellIndex
 from lithozone.model import Finding
 
+from .well_folders import folder_name, folders_of, in_folder_of, well_folders
+
 _RUN = r"(run|r|pass|suite|part|section|trip|log|logs|las|main|repeat|comp|composite|spliced?|merged?|"
-_RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|facies|lith\w*)"
+_RUN += r"final|raw|edit(ed)?|cpi|lwd|mwd|wireline|wl|facies|lith\w*|wlc|petro(physical)?|computed|input|output)"
 _RUN_NAME = re.compile(rf"(?i)({_RUN}[\W_]*\d*[\W_]*)+")
 _RUN_SUFFIX = re.compile(rf"(?i)([\W_]+(?!r\d){_RUN}[\W_]?\d*)+$")
 _SIDETRACK = re.compile(r"(t|st|bp|sidetrack)\d*|[a-z]\d?|\d+")
@@ -65,8 +66,8 @@ def assign_logs(logs: Sequence[Log], index: WellIndex, files: Mapping[str, str])
 def _stem(log: Log) -> str:
     """Return what the file's name says of the well: W-1 for W-1.las, W-1_run2.las and W-1/run2.las."""
     path = log.source.path
-    if _RUN_NAME.fullmatch(path.stem) and len(PurePosixPath(log.source.label).parts) > 2:
-        return path.parent.name
+    if _RUN_NAME.fullmatch(path.stem) and (folders := folders_of(log)):
+        return folder_name(folders[-1])
     return _RUN_SUFFIX.sub("", path.stem) or path.stem
 
 
@@ -81,8 +82,13 @@ def _named_well(log: Log, index: WellIndex, files: Mapping[str, str]) -> str | N
         or index.find(path.stem)
         or index.find(log.uwi)
         or index.find(_stem(log))
-        or (index.find(path.parent.name) if label.count("/") > 1 and not log.well else None)
+        or (None if log.well else _named_by_folder(log, index))
     )
+
+
+def _named_by_folder(log: Log, index: WellIndex) -> str | None:
+    wells = (index.find(folder_name(folder)) for folder in reversed(folders_of(log)))
+    return next(filter(None, wells), None)
 
 
 def _extends(name: str, other: str) -> bool:
@@ -95,10 +101,11 @@ def _other_hole(log: Log, runs: Sequence[Log]) -> str:
     """Return what suggests that a log is of another hole than these runs, if anything does."""
     if log.well and _extends(_stem(log), log.well):
         return "its file name is that of a sidetrack or another well"
+    at_home = in_folder_of(log, log.well)  # where a raw run and its edited copy rightly repeat each other
     for run in runs:
         if log.uwi and run.uwi and well_key(log.uwi) != well_key(run.uwi):
             return f"{run.source.label} has another UWI"
-        if run.source is not log.source and _repeats(log, run):
+        if not at_home and run.source is not log.source and _repeats(log, run):
             return f"{run.source.label} has the same curves at the same depths"
     return ""
 
@@ -112,16 +119,21 @@ def _repeats(log: Log, other: Log) -> bool:
 
 
 def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
-    """Group logs of no known well by UWI or file name, and name each group by what sets it apart."""
+    """Group logs of no known well by UWI, folder or file name, and name each group by what sets it apart."""
     groups: dict[tuple[str, str], list[Log]] = {}
     by_stem: dict[tuple[str, str], tuple[str, str]] = {}
-    for log in sorted(logs, key=lambda log: not log.uwi):
-        named = well_key(log.well or _stem(log))
-        stem = (named if log.shares_file else well_key(_stem(log)), named)
+    homes = well_folders([log for log in logs if not (log.well and _extends(_stem(log), log.well))])
+    folder_stems: dict[str, str] = {}  # the files in a well's folder all go by one name
+    for log in sorted(logs, key=lambda log: (not log.uwi, not log.well)):
+        home = homes.get(log)
+        named = well_key(home.well if home else log.well or _stem(log))
+        filed = named if log.shares_file or (home and home.named) else well_key(_stem(log))
+        stem = (folder_stems.setdefault(home.label, filed) if home else filed, named)
         key = by_stem.setdefault(stem, (well_key(log.uwi), named) if log.uwi else stem)
         key = (well_key(log.uwi), named) if log.uwi else key
         # Files of one name are runs of one well, unless they cover the same ground.
-        if not log.uwi and any(run.source is not log.source and _repeats(log, run) for run in groups.get(key, [])):
+        rivals = [] if log.uwi or (home and home.named) else groups.get(key, [])
+        if any(run.source is not log.source and _repeats(log, run) for run in rivals):
             key = (log.source.label, named)
         groups.setdefault(key, []).append(log)
 

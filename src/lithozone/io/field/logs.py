@@ -41,6 +41,8 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
         for source, found in batch:
             folder.findings += source.findings
             source.findings = folder.findings
+            for log in found:  # a zip file's members are sources of their own
+                log.source.findings = folder.findings
             logs += found
     for log in logs:
         if log.unit is None and metric_step(log):
@@ -82,7 +84,8 @@ def _holds_data(log: Log) -> bool:
 def refuse_without_logs(folder: Folder) -> InputError:
     errors = [str(finding) for finding in dict.fromkeys(folder.findings) if finding.severity == "error"]
     errors = errors or [str(finding) for finding in folder.findings if finding.file]
-    return InputError("\n  ".join([f"none of the logs in {folder.root} can be read:", *errors[:10]]))
+    place = f" in {folder.root}" if folder.sources["logs"][0].content is None else ""
+    return InputError("\n  ".join([f"none of the logs{place} can be read:", *errors[:10]]))
 
 
 def logged_well(name: str, logs: Sequence[Log], wanted: bool) -> tuple[Well, tuple[float, float] | None]:

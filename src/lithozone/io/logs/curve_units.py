@@ -40,7 +40,8 @@ class Reading(NamedTuple):
     """How to bring a curve to the catalogue's unit.
 
     ``verdict`` is labelled, inferred (there was no usable label), repaired (the label was wrong), foreign (the label
-    is a unit of something else) or doubtful. The last two have no ``factor``. ``unit`` is the unit or units that fit.
+    is a unit of something else), counts (a neutron count rate) or doubtful. The last three have no ``factor``.
+    ``unit`` is the unit or units that fit.
     """
 
     verdict: str

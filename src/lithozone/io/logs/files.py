@@ -1,5 +1,7 @@
 """Reading a file of logs in any format, and the logs that come as tables."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -12,13 +14,16 @@ from lithozone.io.tables.table import Table
 from lithozone.model import Array
 from lithozone.model.curves import CATALOGUE, catalogue_name
 
+from .archive import read_archive
 from .dlis import read_dlis
+from .json_log import read_json
 from .las import is_las, read_las, skim_las
 from .log import TIME_INDEXED, Channel, Item, Log, is_text, text_channel
 from .rms import is_rms, read_rms
 
 RMS_WELLS = (".rmswell", ".w", ".bw")
-LOG_ONLY = (".las", ".las2", ".las3", ".dlis", *RMS_WELLS)
+_ZIPPED = (".las", ".las2", ".las3", ".dlis", ".json", *RMS_WELLS)
+LOG_ONLY = (*_ZIPPED, ".zip")
 LOG_FILES = (*LOG_ONLY, *TABLES)
 
 _BY_TIME = "it is indexed by time, so it is not a depth log; export it against depth"
@@ -29,6 +34,10 @@ def read_logs(source: Source, skim: bool = False) -> list[Log]:
     """Return every run of every well in a file. With ``skim``, a LAS file's data may be left unread."""
     source.check_size()
     suffix = source.path.suffix.lower()
+    if suffix == ".zip":
+        return read_archive(source, (*_ZIPPED, ".csv"), read_logs)
+    if suffix == ".json":
+        return read_json(source)
     if suffix == ".dlis":
         return read_dlis(source)
     if suffix.startswith(".las"):
@@ -97,7 +106,7 @@ def _table_logs(table: Table) -> list[Log]:
             table.source,
             depth[rows] * (length.size if length else 1),
             length.unit if length else None,
-            [Channel(c.mnemonic, c.unit, c.values[rows], c.names, c.predicted) for c in channels],
+            [replace(channel, values=channel.values[rows]) for channel in channels],
             {"WELL": Item("", wells[rows[0]] or table.well), "UWI": Item("", ids[rows[0]])},
             table.lines[rows],
         )

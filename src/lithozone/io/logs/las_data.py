@@ -17,6 +17,8 @@ _WORD = re.compile(r""""([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
 _TIMESTAMP = re.compile(r"(?<!\S)(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4} +\d\d?:\d\d\S*(?: [AP]M)?)")
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _TOUCHING = re.compile(rf"(?:{_NUMBER}|\*++)(?:(?=-){_NUMBER}|\*++|(?<=\*){_NUMBER})+")
+# A quote opens a text only at the start of a value, and closes it only at the end: 2" is two inches.
+_ROW = re.compile(r"""(?m)^(?:(?<![^\s,;])"(?:[^"]|""){0,5000}+"(?![^\s,;])|.)++""")
 _DELIMITERS = {"COMMA": ",", "TAB": "\t", "SEMICOLON": ";"}
 
 
@@ -67,6 +69,15 @@ def read_cells(
         source.report("truncated log", message, line=numbers[starts[-1]])
         starts = starts[:-1]
     return cells[: len(starts) * width], numbers[starts]
+
+
+def join_quoted_lines(section: LasSection) -> LasSection:
+    """Put a quoted text that runs over several lines on one, leaving empty lines so that rows keep their numbers."""
+
+    def joined(row: re.Match[str]) -> str:
+        return row[0].replace("\n", " ") + "\n" * row[0].count("\n")
+
+    return section._replace(body=_ROW.sub(joined, section.body)) if '"' in section.body else section
 
 
 def _ragged(source: Source, count: int, width: int, line: int) -> Exception:

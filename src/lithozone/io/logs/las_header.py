@@ -1,5 +1,6 @@
 """The sections of a LAS file, and the lines of those that are not data."""
 
+import json
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from .log import Item
 
 _WANTED = (
     "VERS WRAP DLM STRT STOP NULL WELL WN UWI API APIN EREF EKB KB KBE ELKB EDF DF EGL GL APD APDAT EPD EPDAT DREF "
-    "LMF LATI LAT LATITUDE LONG LON LONGITUDE X Y XCOORD YCOORD XWELL YWELL XLOC YLOC EASTING NORTHING"
+    "LMF LATI LAT LATITUDE LONG LON LONGITUDE X Y XCOORD YCOORD XWELL YWELL XLOC YLOC EASTING NORTHING "
+    "PDAT GDAT DMF HZCS UTM ZONE CRS"
 )
 _KEYS = {key: key for key in _WANTED.split()} | {"WN": "WELL"}
 _ITEM = re.compile(r"\n[ \t]*+(\w++)[ \t]*+\.([^\s:]*+)(.*)")
@@ -70,7 +72,7 @@ def read_items(sections: list[LasSection]) -> dict[str, Item]:
             elif old_style and key not in ("STRT", "STOP", "NULL") and not re.search(r"\d", value):
                 value = after
             if value:
-                items.setdefault(key, Item(unit, value))
+                items.setdefault(key, Item(unit, value, "" if value == after else after))
     return items
 
 
@@ -101,11 +103,22 @@ def read_curves(body: str) -> tuple[CurveLine, ...]:
     return tuple(curves)
 
 
+def read_spellings(sections: list[LasSection]) -> dict[str, str]:
+    """Return the names that our own LAS, which is ASCII, had to respell: each as written, and as it was given."""
+    found = re.search(r"(?m)^# Spellings: (\{.*\})\s*$", sections[0].body) if sections else None
+    try:
+        spellings = json.loads(found[1]) if found else {}
+    except (ValueError, RecursionError):  # a comment that someone has edited
+        return {}
+    names = {written: given for written, given in spellings.items() if isinstance(given, str)}
+    return {written: clean(given).encode(errors="replace").decode() for written, given in names.items()}
+
+
 def read_code_names(sections: list[LasSection]) -> dict[str, dict[int, str]]:
     """Return the names that lines such as ``FACIES_3. Shale :`` give to each curve's codes."""
     names: dict[str, dict[int, str]] = {}
     for section in sections:
-        for curve, code, rest in re.findall(r"\n *([^\s.]+)_(\d{1,9}) *\. (.*)", section.body):
+        for curve, code, rest in re.findall(r"\n *([^\s.]+)_(-?\d{1,9}) *\. (.*)", section.body):
             name, colon, _ = rest.rpartition(":")
             if colon and name.strip():
                 names.setdefault(curve.upper(), {})[int(code)] = clean(name)

@@ -1,6 +1,7 @@
 """A log as its file gives it, before depths are ordered and curves are named and converted."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from lithozone.io.measures import number
-from lithozone.io.source import Source
+from lithozone.io.source import Refusal, Source
 from lithozone.io.tables.cells import NULLS, to_names
 from lithozone.io.tables.table import Table
-from lithozone.model import Array, DepthUnit, Trajectory
+from lithozone.model import Array, DepthUnit, Finding, Trajectory
 
 #: Marks a curve's description, or an export's title, as our prediction.
 STAMP = "Predicted by lithozone"
@@ -24,17 +25,26 @@ class Item(NamedTuple):
 
     unit: str
     value: str
+    description: str = ""
+
+
+NO_ITEM = Item("", "")
 
 
 @dataclass
 class Channel:
-    """One column of a log. ``names`` is set for a curve of classes, and maps its codes to text."""
+    """One column of a log. ``names`` is set for a curve of classes, and maps its codes to text.
+
+    ``from_text`` marks codes that we made up for a column of text, as against the user's own.
+    """
 
     mnemonic: str
     unit: str
     values: Array
     names: dict[int, str] | None = None
     predicted: bool = False
+    description: str = ""
+    from_text: bool = False
 
 
 @dataclass(eq=False)
@@ -71,7 +81,7 @@ class Log:
 
     @property
     def well(self) -> str:
-        name = self.header.get("WELL", Item("", "")).value
+        name = self.header.get("WELL", NO_ITEM).value
         return "" if re.fullmatch(r"(?i)|unknown|undefined|well( name)?|-999[.\d]*", name) else name
 
     @property
@@ -79,6 +89,31 @@ class Log:
         """The UWI or API number, unless it is a stand-in such as 000000 or 99999999."""
         given = (self.header[key].value for key in ("UWI", "API", "APIN") if key in self.header)
         return next((uwi for uwi in given if re.search("[1-8]", uwi) and number(uwi) not in NULLS), "")
+
+
+def each_readable(source: Source, readers: Iterable[Callable[[], Log | list[Log]]], one_file: bool = True) -> list[Log]:
+    """Return the logs of a file's parts. A part that is refused becomes a finding, unless no part can be read."""
+    logs: list[Log] = []
+    refusals = []
+    for read in readers:
+        try:
+            found = read()
+            logs += found if isinstance(found, list) else [found]
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if refusals and not logs:
+        source.findings += [refusal.finding for refusal in refusals[1:] if not one_file]
+        raise refusals[0]
+    source.findings += [refusal.finding for refusal in refusals]
+    if one_file and len({log.well for log in logs}) > 1:
+        for log in logs:
+            log.shares_file = True
+    return logs
+
+
+def not_a_log(source: Source, reason: str) -> Refusal:
+    """Refuse a file that is sound but holds something else, which in a field's folder is only worth a note."""
+    return Refusal(Finding("file not read", reason, "note", file=source.label))
 
 
 def text_channel(mnemonic: str, cells: pa.Array, null: float = np.nan) -> Channel:
@@ -90,7 +125,7 @@ def text_channel(mnemonic: str, cells: pa.Array, null: float = np.nan) -> Channe
         if text and number(text) not in (*NULLS, null):
             codes[place] = len(names) + 1
             names[len(names) + 1] = text
-    return Channel(mnemonic, "", codes[places], names)
+    return Channel(mnemonic, "", codes[places], names, from_text=True)
 
 
 def is_text(values: Array, unread: Array) -> bool:

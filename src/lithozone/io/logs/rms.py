@@ -1,6 +1,7 @@
 """Reading RMS wells: a short header, then x, y, z and the logs."""
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from lithozone.model import Array, Trajectory
 
 from .las_data import read_cells
 from .las_header import LasSection
-from .log import Channel, Item, Log
+from .log import Channel, Item, Log, each_readable
 
 _START = re.compile(r"\s*1\.0[ \t]*\n[^\n]*\n[^\n]+\n[ \t]*(\d{1,4})[ \t]*\n")
+_NEXT_WELL = re.compile(r"\n(?=[ \t]*1\.0[ \t]*\n)")  # no row of data has one value alone
+_HEAD = re.compile(r"\s*(.+?)((?:\s+-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?){2,3})\s*")
 
 
 def is_rms(text: str) -> bool:
@@ -23,19 +26,33 @@ def is_rms(text: str) -> bool:
 
 
 def read_rms(source: Source, text: str) -> list[Log]:
+    """Return a log for each well. A file may hold several, one after another."""
+    readers, line = [], 1
+    for part in _NEXT_WELL.split(text):
+        if part.strip():
+            blank_lines = part[: len(part) - len(part.lstrip())].count("\n")
+            readers.append(partial(_well, source, part.lstrip() + "\n", line + blank_lines))
+        line += part.count("\n") + 1
+    return each_readable(source, readers or [partial(_well, source, "", 1)])
+
+
+def _well(source: Source, text: str, first_line: int) -> Log:
     start = _START.match(text)
     if not start:
-        raise source.refusal("an RMS well starts with 1.0, its type, its name and head, and the number of logs")
-    lines = text.lstrip().split("\n", 4 + int(start[1]))
-    head = re.fullmatch(r"\s*(.+?)((?:\s+-?\d+(?:\.\d*)?){2,3})\s*", lines[2][:500])
+        layout = "an RMS well starts with 1.0, its type, its name and head, and the number of logs"
+        raise source.refusal(layout, first_line)
+    lines = text.split("\n", 4 + int(start[1]))
+    head = _HEAD.fullmatch(lines[2][:500])
     definitions = [words(line) for line in lines[4:-1]]
     if not head or len(definitions) != int(start[1]) or not all(definitions):
-        raise source.refusal(f"the header does not give a name, a head and {start[1]} logs; export it again", 3)
+        problem = f"the header does not give a name, a head and {start[1]} logs"
+        raise source.refusal(f"{problem}; export it again", first_line + 2)
     header = {"WELL": Item("", clean(head[1]).strip('"'))}
     header |= {key: Item("", value) for key, value in zip(("X", "Y", "EKB"), head[2].split(), strict=False)}
 
     width = 3 + len(definitions)
-    cells, rows = read_cells(source, LasSection("", "\n" + lines[-1], len(lines) - 1), width, "", wrapped=False)
+    data = LasSection("", "\n" + lines[-1], first_line + len(lines) - 2)
+    cells, rows = read_cells(source, data, width, "", wrapped=False)
     values, unread = to_numbers(cells, thousands=False)
     if unread.any():
         raise source.refusal(
@@ -64,7 +81,7 @@ def read_rms(source: Source, text: str) -> list[Log]:
     stations, first = np.unique(depth[known], return_index=True)
     if len(stations) > 1:
         log.trajectory = Trajectory(stations, points[known][first], absolute=True)
-    return [log]
+    return log
 
 
 def _names(definition: list[str]) -> dict[int, str] | None:

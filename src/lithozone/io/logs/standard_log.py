@@ -1,6 +1,7 @@
 """From a log as its file gives it to a well in our terms: metres, rising depths, catalogue names and units."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +9,10 @@ from lithozone.io import limits
 from lithozone.io.names import distinct, listed
 from lithozone.io.tables.cells import NULLS
 from lithozone.model import METRES, Array, DiscreteCurve, Well
-from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias, unit_key
+from lithozone.model.curves import CATALOGUE, catalogue_name
 from lithozone.model.dead_tool import is_dead
 
-from .curve_units import Reading, read_unit
+from .curve_names import name_curves
 from .log import Channel, Log
 
 _CLASSES = re.compile(r"(?i).*(facies|lith|zone|rock_?type|flag).*|lfc|fac|litho?|formation|strat\w*")
@@ -36,7 +37,7 @@ def standardise(log: Log) -> Well:
         values = channel.values[rows]
         for null in _blank_nulls(channel.mnemonic, values):
             nulls.setdefault(null, []).append(channel.mnemonic)
-        kept = Channel(channel.mnemonic or "UNNAMED", channel.unit, values, channel.names, channel.predicted)
+        kept = replace(channel, mnemonic=channel.mnemonic or "UNNAMED", values=values)
         if np.isnan(values).all():
             empty.append(kept.mnemonic)
         else:
@@ -48,7 +49,7 @@ def standardise(log: Log) -> Well:
         log.source.report("undeclared null", f"{found}: not the file's stated null, but taken as missing", "note")
 
     taken = {name.casefold() for name in (*CATALOGUE, "well", "md", "unit")}
-    curves, units = _name_curves(log, continuous, taken)
+    curves, units = name_curves(log, continuous, taken)
     if dead := [name for name, values in curves.items() if is_dead(md, values, name)]:
         log.source.report("flat curve", f"{listed(dead)}: one value throughout, so not learned from by default")
     classes = {distinct(c.mnemonic, taken): DiscreteCurve(md, c.values, c.names or {}) for c in discrete}
@@ -128,75 +129,3 @@ def _is_discrete(channel: Channel, facies_curve: str | None) -> bool:
         return False
     logged = channel.values[np.isfinite(channel.values)]
     return not channel.mnemonic.startswith("p_") and bool((logged == logged.round()).all())
-
-
-def _name_curves(log: Log, channels: list[Channel], taken: set[str]) -> tuple[dict[str, Array], dict[str, str]]:
-    """Give each catalogue name to the best curve that can bear it. The others keep their mnemonics and units."""
-    settings = log.source.settings
-    own = {
-        alias.casefold(): (catalogue_name(name) or name, place - 1000)
-        for name, aliases in settings.aliases.items()
-        for place, alias in enumerate([aliases] if isinstance(aliases, str) else aliases)
-    }
-    claims: dict[str, list[tuple[int, int, Reading]]] = {}
-    names = [channel.mnemonic for channel in channels]
-    for place, channel in enumerate(channels):
-        name, rank = own.get(channel.mnemonic.casefold()) or ranked_alias(channel.mnemonic) or _by_unit(channel)
-        names[place] = channel.mnemonic if name in CATALOGUE else name
-        if name in CATALOGUE:
-            stated = settings.units.get(channel.mnemonic) or settings.units.get(name, "")
-            reading = read_unit(CATALOGUE[name], channel.unit, channel.values, log.unit != "ft", stated)
-            claims.setdefault(name, []).append((rank, place, reading))
-
-    winners: dict[int, tuple[str, float]] = {}
-    for name, rivals in claims.items():
-        usable = [rival for rival in rivals if np.isfinite(rival[2].factor)]
-        if len(usable) > 1:
-            logged = {place: np.isfinite(channels[place].values).sum() for _, place, _ in usable}
-            usable.sort(key=lambda rival: (rival[0] >= 0, logged[rival[1]] < max(logged.values()) / 2, rival[:2]))
-        rank, place, reading = (usable or sorted(rivals))[0]
-        chosen = channels[place]
-        if usable:
-            winners[place] = name, reading.factor
-        if usable and len(rivals) > 1:
-            others = listed(_label(channels[other]) for _, other, _ in rivals if other != place)
-            others = "the other of that name" if others == _label(chosen) else others
-            log.source.report("choice of curve", f"{name} is {_label(chosen)}, and not {others}", "note")
-        if not usable and chosen.mnemonic.casefold() in taken:
-            names[place] = f"{chosen.mnemonic}_UNCONVERTED"
-        _report_unit(log, name, chosen, reading, names[place])
-
-    curves, units = {}, {}
-    usual = {place: list(CATALOGUE).index(name) for place, (name, _) in winners.items()}
-    for place, channel in sorted(enumerate(channels), key=lambda entry: usual.get(entry[0], len(CATALOGUE))):
-        name, factor = winners.get(place) or (distinct(names[place], taken), 1.0)
-        curves[name] = channel.values if factor == 1 else channel.values * factor
-        units[name] = CATALOGUE[name].unit if place in winners else channel.unit
-    return curves, units
-
-
-def _by_unit(channel: Channel) -> tuple[str, int]:
-    """Every tool has its own mnemonic for gamma ray, but they hold GR, and nothing else is in API units."""
-    gamma = "GR" in channel.mnemonic.upper() and unit_key(channel.unit) in CATALOGUE["GR"].conversions
-    return (
-        ("GR", 500) if gamma and not re.search(r"(?i)cgr|fill|syn|pred|\[", channel.mnemonic) else (channel.mnemonic, 0)
-    )
-
-
-def _label(channel: Channel) -> str:
-    return f"{channel.mnemonic} ({channel.unit})" if channel.unit else channel.mnemonic
-
-
-def _report_unit(log: Log, name: str, channel: Channel, reading: Reading, kept_as: str) -> None:
-    values = f"{_label(channel)} has a median of {reading.median:.4g}"
-    remedy = f'kept as {kept_as} and not used as {name}; to use it, state its unit under [units], as {name} = "..."'
-    if reading.verdict == "repaired":
-        log.source.report("unit repaired", f"{values}, which only {reading.unit} fits; read as that")
-    elif reading.verdict == "inferred":
-        severity = "note" if reading.factor == 1 else "warning"
-        log.source.report("unit inferred", f"{values} and no unit we know; read as {reading.unit}", severity)  # type: ignore[arg-type]
-    elif reading.verdict == "doubtful":
-        fit = f"which {reading.unit} would fit" if reading.unit else "which fits none of its units"
-        log.source.report("unit in doubt", f"{values}, {fit}; {remedy}")
-    elif reading.verdict == "foreign":
-        log.source.report("unit in doubt", f"{_label(channel)} cannot be converted to {CATALOGUE[name].unit}; {remedy}")

@@ -1,0 +1,82 @@
+"""Reading the logs in a zip file, in memory and within limits."""
+
+import lzma
+import zlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from lithozone.io import limits
+from lithozone.io.names import listed
+from lithozone.io.source import Source, is_shown
+
+from .log import Log, each_readable, not_a_log
+
+MEMBERS = 50_000
+UNPACKED_BYTES = 4_000_000_000
+PACKING = 200  # times smaller; logs pack about 5 to 1, and those that are mostly nulls 50 to 1
+_SMALL_BYTES = 20_000_000  # below this, no packing is suspect
+
+# A password, an unknown method of packing and a damaged stream each raise their own.
+_DAMAGE = (BadZipFile, RuntimeError, EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
+
+
+def read_archive(source: Source, suffixes: tuple[str, ...], read: Callable[[Source], list[Log]]) -> list[Log]:
+    """Return the logs in the members that have one of the suffixes. Each is named as if the zip were a folder."""
+    with source.open() as file:
+        try:
+            archive = ZipFile(file)
+        except _DAMAGE as error:
+            raise source.refusal(f"it is not a zip file that can be opened ({error}); fetch it again") from error
+        members = [member for member in archive.infolist() if _parts(member) and not member.is_dir()]
+        members = [member for member in members if all(map(is_shown, _parts(member)))]
+        wanted = [member for member in members if member.filename.lower().endswith(suffixes)]
+        if not wanted:
+            raise not_a_log(source, "it holds no file in a format that we read as logs")
+        _check_limits(source, wanted)
+        if skipped := [member.filename for member in members if not member.filename.lower().endswith(suffixes)]:
+            source.report("file not read", f"{listed(skipped)}: not a format that we read from a zip file", "note")
+
+        def read_member(member: ZipInfo) -> list[Log]:
+            name = "/".join(_parts(member))
+            inner = replace(source, path=source.path / name, label=f"{source.label}/{name}", archive=source)
+            try:
+                inner.content = archive.read(member)
+            except _DAMAGE as error:
+                cause = "it needs a password" if member.flag_bits & 1 else str(error)[:100]
+                raise inner.refusal(f"it cannot be unpacked ({cause}); unzip it yourself, or fetch it again") from error
+            try:
+                return [] if source.part and _also_unpacked(source, name, inner) else read(inner)
+            finally:
+                inner.content = b""  # the logs keep their source, and need not keep its bytes
+
+        return each_readable(source, [partial(read_member, member) for member in wanted], one_file=False)
+
+
+def _parts(member: ZipInfo) -> list[str]:
+    return [part for part in PurePosixPath(member.filename.replace("\\", "/")).parts if part.strip("/.")]
+
+
+def _check_limits(source: Source, members: list[ZipInfo]) -> None:
+    """Refuse by the sizes that the zip file declares; ``zipfile`` never unpacks more than those."""
+    size = sum(member.file_size for member in members)
+    if len(members) > MEMBERS:
+        raise source.refusal(f"its {len(members):,} files are past the limit of {MEMBERS:,}; unzip it")
+    most = min(UNPACKED_BYTES, max(_SMALL_BYTES, PACKING * source.path.stat().st_size))
+    if size > most:
+        raise source.refusal(f"it unpacks to {size:,} bytes, past the limit of {most:,} for its size; unzip it")
+    for member in members:
+        if member.file_size > limits.FILE_BYTES:
+            raise source.refusal(f"{member.filename} is past the limit of {limits.FILE_BYTES:,} bytes; split it")
+
+
+def _also_unpacked(source: Source, name: str, inner: Source) -> bool:
+    """Say whether the same bytes lie beside the zip file, where unzipping leaves them, and are read from there."""
+    for folder in (source.path.parent, source.path.with_suffix("")):
+        copy = folder / name
+        if copy.is_file() and copy.stat().st_size == len(inner.content or b"") and copy.read_bytes() == inner.content:
+            inner.report("file not read", "it is also unzipped beside the zip file, and was read from there", "note")
+            return True
+    return False
