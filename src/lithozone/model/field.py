@@ -60,9 +60,48 @@ def _completed(rows: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
     return table.astype({name: type(default) for name, default in columns.items()}).fillna(dict(columns))
 
 
+def _checked(rows: Any, part: str, columns: Mapping[str, Any], needed: list[str], wells: Mapping[str, Well]) -> Any:
+    """Return a table that was given to ``Field`` with all of its columns. One that has them costs nothing."""
+    if isinstance(rows, pd.DataFrame) and columns.keys() <= set(rows.columns.tolist()):
+        return rows
+    table = pd.DataFrame(rows)
+    if table.empty:
+        return _completed(None, columns)
+    remedy = "Field.from_frames reads other headings, units and spellings"
+    if lacking := [name for name in needed if name not in table]:
+        raise InputError(f"{part} has no column {' or '.join(lacking)}; {remedy}")
+    if "unit" in table and (table["unit"] != "m").any():
+        raise InputError(f"{part} must be in metres, and its column unit says otherwise; {remedy}")
+    try:
+        completed = _completed(table, columns)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{part} has a depth that is not a number ({error}); {remedy}") from error
+    if unknown := [name for name in completed["well"].unique() if name not in wells]:
+        raise InputError(f"{part} names the well {unknown[0]!r}, which is not among wells; {remedy}")
+    if "md" in needed:  # an empty depth means not picked
+        return completed[completed["md"].notna() | (completed["status"] != "given")].reset_index(drop=True)
+    return completed
+
+
+def _by_name(wells: Any, unit: DepthUnit) -> Mapping[str, Well]:
+    """Return wells by their names, each knowing the field's unit. Those that already do are not copied."""
+    given = wells.values() if isinstance(wells, Mapping) else list(wells)
+    if not all(isinstance(well, Well) for well in given):
+        raise InputError("wells must hold Well objects; for DataFrames, use Field.from_frames")
+    named = wells if isinstance(wells, Mapping) else {well.name: well for well in given}
+    if len(named) < len(given):
+        raise InputError("two of the wells have one name; give each its own")
+    if all((well.field_unit or well.depth_unit) == unit for well in given):
+        return named
+    return {name: well if well.unit == unit else replace(well, field_unit=unit) for name, well in named.items()}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Field:
     """Wells with their interpreted tops and facies. Depths are metres; results use the user's units.
+
+    The constructor takes wells and tables that are already in these terms, and adds the columns that a table lacks.
+    For any others, use :meth:`from_frames`.
 
     Attributes
     ----------
@@ -93,6 +132,54 @@ class Field:
     root: Path | None = None
     files: tuple[Path, ...] = ()
     facies_codes: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, unit in (("tops_unit", self.tops_unit), ("facies_unit", self.facies_unit)):
+            if unit not in METRES:
+                raise InputError(f'{name} cannot be {unit!r}; use "m" or "ft"')
+        wells = _by_name(self.wells, self.tops_unit)
+        tops = _checked(self.tops, "tops", TOPS_COLUMNS, ["well", "top", "md"], wells)
+        facies = _checked(self.facies, "facies", FACIES_COLUMNS, ["well", "top", "base", "facies"], wells)
+        for name, value in (("wells", wells), ("tops", tops), ("facies", facies)):
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def from_frames(
+        cls,
+        logs: Any,
+        tops: Any = None,
+        wells: Any = None,
+        facies: Any = None,
+        surveys: Any = None,
+        checkshots: Any = None,
+        *,
+        unit: str | None = None,
+        name: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "Field":
+        """Read DataFrames as a field's files are read, with the same aliases, units, checks and findings.
+
+        Parameters
+        ----------
+        logs, tops, wells, facies, surveys, checkshots
+            Each is a DataFrame with a column of wells, a dict of DataFrames by well, or a list of DataFrames.
+            A named index counts as a column. A log may also be a ``lasio.LASFile``.
+        unit
+            The unit of depths and elevations, ``"m"`` or ``"ft"``, wherever a table does not state one.
+        name
+            The field's name.
+        settings
+            What ``lithozone.toml`` would hold, such as ``{"crs": "EPSG:23031"}``.
+
+        Returns
+        -------
+        Field
+            With depths in metres. A log or survey that cannot be read is left out, and is among its ``findings``.
+        """
+        from lithozone.io.field.frames import field_from_frames
+
+        parts = {"logs": logs, "tops": tops, "wells": wells, "facies": facies, "surveys": surveys}
+        return field_from_frames(parts | {"checkshots": checkshots}, unit, name, settings)
 
     @cached_property
     def horizons(self) -> pd.DataFrame:
@@ -143,7 +230,10 @@ class Field:
         return replace(self, tops=self.tops[~ours]) if ours.any() else self
 
     def to_frame(self) -> pd.DataFrame:
-        """Return one row per well: its head, logged interval, curves and number of tops."""
+        """Return one row per well: its head, logged interval, curves and number of tops.
+
+        Depths and ``kb`` are in the field's unit, which ``unit`` gives. Eastings and northings are in metres.
+        """
         picked = self.horizons.dropna(subset="md")["well"].value_counts().to_dict()
         scale = METRES[self.tops_unit]
         return pd.DataFrame(

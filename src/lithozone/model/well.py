@@ -1,14 +1,20 @@
 """One well: its logs, head and path."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .curves import CATALOGUE
+from .findings import Finding, InputError
 from .trajectory import Trajectory
 from .units import METRES, Array, DepthUnit
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +47,8 @@ class Checkshots:
 class Well:
     """A borehole. Every length is in metres.
 
+    The constructor takes logs that are already in these terms. For any others, use :meth:`from_frame`.
+
     Attributes
     ----------
     md
@@ -64,6 +72,10 @@ class Well:
         The user has called the well's tops complete. It gains no picks, and a top that it lacks is absent.
     in_review
         The workbench holds decisions on the well, so a top that it lacks may just not have been reached yet.
+    field_unit
+        The depth unit of the well's field, where that is not ``depth_unit``. The field sets it.
+    findings
+        What :meth:`from_frame` found in the log. A field keeps its wells' findings itself.
     """
 
     name: str
@@ -82,6 +94,64 @@ class Well:
     doubts: tuple[str, ...] = ()
     finished: bool = False
     in_review: bool = False
+    field_unit: DepthUnit | None = None
+    findings: tuple[Finding, ...] = ()
+
+    def __post_init__(self) -> None:
+        md = np.asarray(self.md, dtype=float)
+        if md.ndim != 1:
+            raise InputError(f"{self.name}: md has the shape {md.shape}; give one depth for each sample")
+        # A NaN fails every comparison, and an infinity can only be at an end.
+        if md.size and not ((md[1:] > md[:-1]).all() and -np.inf < md[0] and md[-1] < np.inf):
+            wrong = md[np.argmax(~np.isfinite(md) | np.append(False, md[1:] <= md[:-1]))]
+            remedy = "Well.from_frame sorts a log, and leaves out repeated and missing depths"
+            raise InputError(f"{self.name}: md must increase, but does not at {wrong:g}; {remedy}")
+        if self.depth_unit not in METRES:
+            raise InputError(f'{self.name}: depth_unit cannot be {self.depth_unit!r}; use "m" or "ft"')
+        object.__setattr__(self, "md", md)
+        object.__setattr__(self, "curves", {name: self._on_md(name, log) for name, log in self.curves.items()})
+        if not self.units.keys() >= self.curves.keys():
+            usual = {name: CATALOGUE[name].unit if name in CATALOGUE else "" for name in self.curves}
+            object.__setattr__(self, "units", usual | dict(self.units))
+
+    def _on_md(self, name: str, log: ArrayLike) -> Array:
+        values = np.asarray(log)
+        try:
+            return values if values.dtype.kind == "f" else values.astype(float)
+        except (TypeError, ValueError) as error:
+            remedy = "Well.from_frame reads text as a curve of classes"
+            raise InputError(f"{self.name}: {name} does not hold numbers; {remedy}") from error
+
+    @classmethod
+    def from_frame(
+        cls, log: Any, name: str | None = None, *, unit: str | None = None, settings: Mapping[str, Any] | None = None
+    ) -> "Well":
+        """Read one well's log as a file of logs is read, with the same aliases, units and checks.
+
+        Parameters
+        ----------
+        log
+            A DataFrame with depth as a column or as its named index, a ``lasio.LASFile``, or a list of them as runs.
+        name
+            By default, the name in the log's well column or header.
+        unit
+            The unit of its depths, ``"m"`` or ``"ft"``, where the log does not state one.
+        settings
+            What ``lithozone.toml`` would hold, such as ``{"aliases": {"GR": "GR_NORM"}}``.
+
+        Returns
+        -------
+        Well
+            With every repair and doubt in ``findings``.
+        """
+        from lithozone.io.field.frames import well_from_frame
+
+        return well_from_frame(log, name, unit, settings)
+
+    @property
+    def unit(self) -> DepthUnit:
+        """The depth unit that the well is shown in: its field's or, outside a field, its log file's."""
+        return self.field_unit or self.depth_unit
 
     @property
     def has_log(self) -> bool:
@@ -106,9 +176,17 @@ class Well:
         """Return depth below sea level, positive down; NaN without a datum."""
         return self.position(md)[:, 2]
 
+    def plot(
+        self, top: float | None = None, base: float | None = None, curves: Sequence[str] | None = None
+    ) -> "Figure":
+        """Draw the logs, or the named ``curves``, between two measured depths in the well's ``unit``."""
+        from lithozone.plots import draw_well  # type: ignore[attr-defined,unused-ignore]
+
+        return draw_well(self, top=top, base=base, curves=curves)
+
     def to_frame(self) -> pd.DataFrame:
-        """Return the logs as a table, with depth in the unit of the user's file."""
-        index = {"well": self.name, "md": self.md / METRES[self.depth_unit], "unit": self.depth_unit}
+        """Return the logs as a table, with depth in the well's ``unit``."""
+        index = {"well": self.name, "md": self.md / METRES[self.unit], "unit": self.unit}
         classes = {}
         for name, curve in self.discrete.items():
             codes = pd.Series(curve.at(self.md))
