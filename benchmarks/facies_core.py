@@ -1,5 +1,7 @@
 """Every facies classifier on the UKCS cores, leaving one well out, with and without depth shifts."""
 
+from dataclasses import replace
+
 import lithozone as lz
 
 from .facies_scores import record
@@ -10,6 +12,7 @@ RAW_LOGS = ("GR", "RHOB", "NPHI", "PE", "DT", "RDEP")
 
 def run(bench: Bench) -> None:
     field = lz.read_field(bench.data_set("ukcs"))
+    field = replace(field, facies=field.facies.assign(source="core"))  # the table does not say so
     each_well = len(field.wells)
     for shift, depths in (("off", "as given"), ("auto", "shifted")):
         for model in lz.facies.make_classifiers(field, settings={"core_shift": shift}):

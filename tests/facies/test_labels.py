@@ -62,12 +62,19 @@ def test_each_run_has_its_own_shift():
     assert np.allclose(lz.facies.shift_core(field)[1]["shift"], [1, 3], atol=0.11)
 
 
-@pytest.mark.parametrize(("source", "length", "moves"), [("log", 300, False), ("", 300, True), ("", 60, False)])
-def test_only_core_and_short_unmarked_labels_move(source, length, moves):
-    field = as_core(bedded_field(2, length), {"W-1": 2.0}, source=source)
-    settled, _ = lz.facies.shift_core(field, {"W-1": 2.0})
+@pytest.mark.parametrize("core_shift", ["auto", 2.0])
+@pytest.mark.parametrize(
+    ("source", "run", "moves"),
+    [("log", "", False), ("log", "1", False), ("", "", False), ("", "1", True), ("core", "", True)],
+)
+def test_only_labels_marked_as_core_move(source, run, moves, core_shift):
+    field = as_core(bedded_field(2, 300), {"W-1": 2.0}, source=source)
+    field = replace(field, facies=field.facies.assign(core_run=run))
+    with lz.monitor() as findings:
+        settled, _ = lz.facies.shift_core(field, core_shift)
+    assert any(finding.kind == "facies may be core" for finding in findings) == (source == run == "")
     first = [table.query("well == 'W-1'")["top"].min() for table in (field.facies, settled.facies)]
-    assert first[1] - first[0] == pytest.approx(2.0 if moves else 0.0)
+    assert first[1] - first[0] == pytest.approx(2.0 if moves else 0.0, abs=0.11 if moves else 0)
 
 
 @pytest.mark.parametrize("seed", range(4))

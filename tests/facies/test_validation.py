@@ -16,23 +16,80 @@ from lithozone.model import Trajectory, facies_at
 
 TRUTH = bedded_field()
 FOREST = lz.facies.RandomForest(trees=5)
+NETWORKS = [lz.FaciesClassifier(**QUICK, steps=25), lz.facies.NeuralNetwork(neurons=16, steps=150)]
 
 
-def test_a_scored_well_never_learns_from_its_own_labels():
+@pytest.mark.parametrize("model", [lz.FaciesClassifier(**QUICK), *NETWORKS], ids=["trees", "sequence", "dense"])
+def test_a_scored_well_never_learns_from_its_own_labels(model):
     field = as_core(TRUTH, {"W-1": 1.0, "W-2": 2.0})
-    first = lz.facies.validate(field, lz.FaciesClassifier(**QUICK), folds=5, scored_folds=1)
+    first = lz.facies.validate(field, model, folds=5, scored_folds=1)
     (well,) = first.by_well["well"]
     swapped = field.facies["facies"].mask(
         field.facies["well"] == well, field.facies["facies"].replace({"Sand": "Lime", "Lime": "Sand"})
     )
-    second = lz.facies.validate(
-        replace(field, facies=field.facies.assign(facies=swapped)), lz.FaciesClassifier(**QUICK), 5, scored_folds=1
-    )
+    second = lz.facies.validate(replace(field, facies=field.facies.assign(facies=swapped)), model, 5, scored_folds=1)
     both = first.samples.merge(second.samples, on="md")
     assert len(both) > 100
     assert both["p_Sand_x"].equals(both["p_Sand_y"])
     assert first.summary["accuracy"] > 0.9 > 0.6 > second.summary["accuracy"]
-    assert first.zones == "zones from the interpreter's tops"
+    assert first.zones == ("zones from the interpreter's tops" if model.uses_zones else "no zones")
+
+
+@pytest.mark.parametrize("model", NETWORKS, ids=["sequence", "dense"])
+def test_the_same_seed_gives_the_same_networks_and_another_seed_others(model):
+    first, again, other = (model.clone(random_state=seed).fit(TRUTH).predict(TRUTH, ["W-5"]) for seed in (3, 3, 4))
+    pd.testing.assert_frame_equal(first, again, check_exact=True)
+    assert not first["p_Sand"].equals(other["p_Sand"])
+
+
+def test_a_named_fold_takes_its_sidetracks_labels_out_of_training():
+    field = with_beds(with_well(TRUTH, "W-2", parent="W-1"), ("W-2", 1020.0, 1020.9, "Coal"))
+    assert "p_Coal" in lz.facies.validate(field, FOREST, [["W-3"]]).samples
+    assert "p_Coal" not in lz.facies.validate(field, FOREST, [["W-1"]]).samples
+
+
+def test_moved_core_is_scored_at_both_depths():
+    field = as_core(TRUTH, dict.fromkeys(TRUTH.wells, 1.0))
+    validation = lz.facies.validate(field, FOREST, [["W-1"]])
+    predicted = FOREST.clone().fit(field.without_answers(["W-1"])).predict(field, ["W-1"])
+    given = facies_at(field.facies.query("well == 'W-1'"), predicted["md"])
+    expected = (predicted["facies"] == given)[pd.notna(given)].mean()
+    assert validation.summary["accuracy_as_given"] == pytest.approx(expected, abs=0.01)
+    assert expected < 0.7 < 0.9 < validation.summary["accuracy"]
+    assert f"{validation.summary['accuracy_as_given']:.0%} at the depths as given" in validation.in_words()
+    assert "accuracy_as_given" not in lz.facies.validate(TRUTH, FOREST, [["W-1"]]).summary
+
+
+def blind_picks(*wells):
+    tops = TRUTH.tops[TRUTH.tops["well"].isin(wells)]
+    return tops[["well", "top"]].assign(md=(tops["md"] + 10) / 0.3048, unit="ft", status="picked")
+
+
+@pytest.mark.parametrize(
+    ("unlabelled_has_tops", "picks", "words", "lower_tops"),
+    [
+        (True, None, "zones from the interpreter's tops", [1030, 1030]),
+        (False, None, "no zones", []),
+        (False, blind_picks("W-1", "W-2", "W-3"), "zones from picked tops", [1040, 1040]),
+        (False, blind_picks("W-1"), "zones from picked tops in 1 of 2 wells (1 had none)", [1040]),
+    ],
+)
+def test_held_out_wells_get_no_better_zones_than_the_predicted_ones(unlabelled_has_tops, picks, words, lower_tops):
+    field = TRUTH.without_answers(["W-5"])
+    field = replace(field, tops=TRUTH.tops) if unlabelled_has_tops else field.with_picks(blind_picks("W-5"))
+    validation = lz.facies.validate(field, lz.FaciesClassifier(**QUICK), [["W-1", "W-2"]], blind_picks=picks)
+    assert validation.zones == words
+    lower = validation.samples.query("zone == 'Lower'").groupby("well")["md"].min()
+    assert list(lower) == pytest.approx(lower_tops, abs=0.15)
+
+
+def test_the_step_of_run_asks_for_blind_picks_only_where_zones_were_picked(tmp_path):
+    field = TRUTH.without_answers(["W-5"])
+    picked = field.with_picks(blind_picks("W-5"))
+    step = lz.workflow.facies_step(picked, tmp_path / "a", QUICK, lambda: blind_picks(*TRUTH.wells))
+    assert "Scored with zones from picked tops," in step.sections[0].summary
+    step = lz.workflow.facies_step(replace(field, tops=TRUTH.tops), tmp_path / "b", QUICK, pytest.fail)
+    assert step.validation.zones == "zones from the interpreter's tops"
 
 
 def test_picked_zones_are_named_as_such():

@@ -22,5 +22,5 @@ from .registry import load_model as load_model
 from .registry import make_classifier as make_classifier
 from .registry import make_classifiers as make_classifiers
 from .registry import make_explorer as make_explorer
-from .validation import FaciesValidation as FaciesValidation
+from .scores import FaciesValidation as FaciesValidation
 from .validation import validate as validate

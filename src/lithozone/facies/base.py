@@ -17,7 +17,7 @@ from lithozone.learning.splits import families
 from lithozone.logs.cleaning import Cleaning
 from lithozone.logs.curve_choice import cleaned_logs, has_rock_curve, lithology_curves
 from lithozone.logs.derived import DERIVED, Petrophysics, petrophysics
-from lithozone.model import METRES, Array, Field, Finding, InputError, Well, zones_at
+from lithozone.model import METRES, Array, Field, Finding, MissingData, Well, zones_at
 from lithozone.runtime.monitor import capture_findings, notify
 from lithozone.runtime.parallel import spread
 
@@ -113,6 +113,10 @@ class FaciesMethod(Estimator):
     min_thickness: Length = 0.0
     random_state: Annotated[int, Limits(ge=0)] = 0
 
+    @property
+    def uses_zones(self) -> bool:
+        return False
+
     @abstractmethod
     def _learn(self, field: Field, examples: Sequence[Example], rng: np.random.Generator) -> None:
         """Put all that is learned into ``arrays_`` (groups of arrays) and ``details_`` (JSON)."""
@@ -182,7 +186,7 @@ class FaciesMethod(Estimator):
         work = partial(type(self)._table, self, costs, field.facies_unit)
         tables = [table for table in spread(work, sites(field, chosen), "Classifying") if table is not None]
         if not tables:
-            raise InputError(f"no well to classify has the curves learned from ({', '.join(self.curves_)})")
+            raise MissingData(f"no well to classify has the curves learned from ({', '.join(self.curves_)})")
         return pd.concat(tables, ignore_index=True)
 
     def _stored(self) -> tuple[dict[str, Any], Arrays]:
@@ -218,7 +222,7 @@ class FaciesMethod(Estimator):
     def _examples(self, field: Field, names: Sequence[str]) -> list[Example]:
         labelled = sites(field, field.select(field.facies["well"].unique()))
         if not labelled:
-            raise InputError(
+            raise MissingData(
                 f"no well of {field.name} has both facies and a log; `lithozone check` shows what was read"
             )
         wells = [self._with_derived(site.well, self.curves or ()) for site in labelled]

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lithozone.model import Field, InputError
+from lithozone.model import Field, MissingData
 from lithozone.runtime.monitor import track
 
 from .base import FaciesMethod
 from .folds import Split, merged
 from .registry import make_classifiers
-from .validation import CrossValidation, FaciesValidation, report_missed
+from .scores import FaciesValidation
+from .validation import CrossValidation, report_missed
 
 TEST_SHARE = 0.3
 
@@ -52,7 +53,7 @@ def compare(
     development = scoring.without(test)
     if len(same_folds := development.folds(folds, first.random_state)) < 2:
         remedy = "use the split blocks" if scoring.split == "wells" else "describe more"
-        raise InputError(f"too few labels are left once {TEST_SHARE:.0%} are set aside; {remedy}")
+        raise MissingData(f"too few labels are left once {TEST_SHARE:.0%} are set aside; {remedy}")
     scores = {
         name: development.score(model, same_folds, penalty) for name, model in track(by_name.items(), "Comparing")
     }

@@ -15,16 +15,16 @@ from scipy.special import softmax
 
 from lithozone.logs.context import CROSSES
 from lithozone.logs.curve_choice import cleaned_logs
-from lithozone.model import METRES, Array, Field, Finding, InputError, Well
+from lithozone.model import METRES, Array, Field, Finding, InputError, Well, counted
 from lithozone.runtime.monitor import notify
 
-from .labels import thickness_between, usable_beds, without_overlaps
+from .labels import is_core, thickness_between, usable_beds, without_overlaps
 
 #: ``auto``, ``off``, one shift for all core, or shifts by well or ``"<well> run <run>"`` with the rest found.
 CoreShift = Literal["auto", "off"] | float | Mapping[str, float]
 
 MAX_SHIFT, TRIAL_STEP = 6.0, 0.05  # metres
-SMALL_PART = 0.2  # unmarked labels that cover less of their log than this are taken for core
+SMALL_PART = 0.2  # of a log; the user is asked whether unmarked labels that cover less are core
 RUN_GAP = 5.0  # metres without core that start a new run, where runs are not numbered
 RESOLUTION = 0.6  # metres that a logging tool averages over
 INDEPENDENT = 1.0  # metres of core that count as one piece of evidence
@@ -68,7 +68,9 @@ def with_shifted_core(field: Field, core_shift: CoreShift | None = None, max_shi
 def shift_core(
     field: Field, core_shift: CoreShift = "auto", max_shift: float | None = None
 ) -> tuple[Field, pd.DataFrame]:
-    """Move each core run to log depth where the evidence is clear. Log interpretations never move.
+    """Move each core run to log depth where the evidence is clear. Only labels marked as core ever move.
+
+    A bed is core when its ``source`` is core, or when it has a ``core_run`` and its ``source`` is not log.
 
     Parameters
     ----------
@@ -86,7 +88,9 @@ def shift_core(
     bound = MAX_SHIFT if max_shift is None else max_shift * scale
     reach = int(bound / TRIAL_STEP + 1e-6)
     trials = np.arange(-reach, reach + 1) * TRIAL_STEP
-    beds["run"] = _run_names(beds, field)
+    beds["run"] = _run_names(beds)
+    if core_shift != "off":
+        _report_unmarked(beds, field)
     classes = pd.Index(beds["facies"].unique())
     cores: list[_Run] = []
     anchors: list[_Run] = []
@@ -115,16 +119,13 @@ def shift_core(
     return replace(field, facies=settled), shifts
 
 
-def _run_names(beds: pd.DataFrame, field: Field) -> pd.Series:
-    """Name each bed's core run; the name is empty for a log interpretation."""
+def _run_names(beds: pd.DataFrame) -> pd.Series:
+    """Name each bed's core run; the name is empty for a bed that is not marked as core."""
     names = pd.Series("", beds.index, dtype=str)
-    for name, own in beds[beds["source"] != "log"].sort_values("top").groupby("well", sort=False):
-        core = (own["source"] == "core") | (own["core_run"] != "")
-        if (own["base"] - own["top"])[~core].sum() >= SMALL_PART * np.ptp(field.wells[str(name)].md):
-            own = own[core]
-        counted = ((own["top"] > own["base"].cummax().shift() + RUN_GAP).cumsum() + 1).astype(str)
+    for _, own in beds[is_core(beds)].sort_values("top").groupby("well", sort=False):
+        numbers = ((own["top"] > own["base"].cummax().shift() + RUN_GAP).cumsum() + 1).astype(str)
         unnumbered = "unnumbered " if (own["core_run"] != "").any() else ""
-        names[own.index] = own["core_run"].where(own["core_run"] != "", unnumbered + counted)
+        names[own.index] = own["core_run"].where(own["core_run"] != "", unnumbered + numbers)
     return names
 
 
@@ -218,6 +219,19 @@ def check_stated(core_shift: CoreShift, field: Field, shifts: pd.DataFrame) -> N
         if name not in known and not {name, name.rpartition(" run ")[0]} & unlabelled:
             choices = f"choose from {', '.join(known)}" if known else "no labels are core; mark them with source = core"
             raise InputError(f"core_shift names {name!r}, which is no cored well or core run; {choices}")
+
+
+def _report_unmarked(beds: pd.DataFrame, field: Field) -> None:
+    unmarked = beds[(beds["source"] == "") & (beds["run"] == "")]
+    described = (unmarked["base"] - unmarked["top"]).groupby(unmarked["well"]).sum()
+    short = [name for name, metres in described.items() if metres < SMALL_PART * np.ptp(field.wells[str(name)].md)]
+    if short:
+        message = (
+            f"the facies of {counted(len(short), 'well')} cover only a short interval, as core does, and are used at "
+            "the depths given. If they are on driller's depth, add a column source with the value core to the facies "
+            "table, and each run is matched to the logs"
+        )
+        notify(Finding("facies may be core", message, "note"))
 
 
 def _report(shifts: pd.DataFrame) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lithozone.model import METRES, Array, Field, Finding, InputError, Well, facies_at, runs
+from lithozone.model import METRES, Array, Field, Finding, InputError, MissingData, Well, facies_at, runs
 from lithozone.runtime.monitor import notify
 
 ROUNDING = 0.005  # metres of overlap that typed depths give by rounding alone
@@ -57,6 +57,11 @@ def without_overlaps(beds: pd.DataFrame, rank: Array | None = None) -> pd.DataFr
     return pieces[owner[starts] >= 0].drop(columns="rank")
 
 
+def is_core(beds: pd.DataFrame) -> pd.Series:
+    """Mark the beds that the user called core, by their source or by giving them a core run."""
+    return (beds["source"] == "core") | ((beds["source"] == "") & (beds["core_run"] != ""))
+
+
 def usable_beds(field: Field) -> pd.DataFrame:
     """Return the described beds that have a name, a thickness and a log, with a finding for all others."""
     beds = field.facies
@@ -72,7 +77,7 @@ def usable_beds(field: Field) -> pd.DataFrame:
             notify(Finding("facies outside the log", message, well=str(name)))
             continue
         # Core and a log interpretation of one interval do not contradict each other: they are on different depths.
-        for _, described in own.groupby(own["source"] == "core"):
+        for _, described in own.groupby(is_core(own)):
             _report_overlaps(described.sort_values(["top", "base"]), field)
             kept.append(without_overlaps(described))
     return pd.concat(kept, ignore_index=True) if kept else beds.iloc[:0]
@@ -102,7 +107,7 @@ def check_classes(counts: pd.DataFrame, field: Field) -> tuple[str, ...]:
     learned = tuple(totals.index[totals > 0])
     if len(learned) < 2:
         found = f"only {learned[0]} is described" if learned else "no facies is described"
-        raise InputError(
+        raise MissingData(
             f"{found} where the input curves of {field.name} are logged; classifying needs at least two facies. "
             "Check the depths and unit in the facies table, or run `lithozone facies explore` for electrofacies"
         )
@@ -124,7 +129,7 @@ def facies_names(field: Field) -> list[str]:
     """Return the names of the described facies in alphabetical order, refusing a field with none or far too many."""
     names = sorted(set(field.facies["facies"].unique()) - {""}, key=lambda name: (name.casefold(), name))
     if not names:
-        raise InputError(
+        raise MissingData(
             f"{field.name} has no facies to learn from; add facies.csv (well, top, base, facies), "
             "or run `lithozone facies explore` for electrofacies"
         )

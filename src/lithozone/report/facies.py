@@ -13,10 +13,17 @@ from lithozone.plots.facies_wells import facies_well_figure
 from .page import Section
 
 _FIGURES = {
-    **{"method": "Method", "accuracy": "Accuracy", "macro_f1": "Macro F1", "penalty": "Penalty"},
-    **{"calibration_error": "Calibration error", "bed_ratio": "Beds, predicted / true", "classified": "Classified"},
+    "method": "Method",
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro F1",
+    "penalty": "Penalty",
+    "calibration_error": "Calibration error",
+    "bed_ratio": "Beds, predicted / true",
+    "classified": "Classified",
     "common_accuracy": "Accuracy where all classify",
+    "accuracy_as_given": "Accuracy at depths as given",
 }
+_KEY_FIGURES = ("macro_f1", "penalty", "calibration_error", "bed_ratio")
 
 
 def add_scores(section: Section, field: Field, validation: FaciesValidation, stem: str = "facies") -> Section:
@@ -32,8 +39,12 @@ def add_scores(section: Section, field: Field, validation: FaciesValidation, ste
 def add_validation(section: Section, field: Field, validation: FaciesValidation, wells: Sequence[str]) -> Section:
     """Add a validation's key figures and scores, and these wells' labels beside their blind predictions."""
     figures = validation.summary
-    others = {_FIGURES[name]: f"{figures[name]:.2f}" for name in list(_FIGURES)[2:6] if name in figures}
-    section.key_figures({"Held-out accuracy": f"{figures['accuracy']:.0%}", **others})
+    others = {_FIGURES[name]: f"{figures[name]:.2f}" for name in _KEY_FIGURES if name in figures}
+    accuracies = {"Held-out accuracy": figures["accuracy"]}
+    if "accuracy_as_given" in figures:
+        accuracies = {"Accuracy, core moved": figures["accuracy"], "Accuracy, as given": figures["accuracy_as_given"]}
+    accuracies["Always the commonest"] = figures["majority"]
+    section.key_figures({name: f"{share:.0%}" for name, share in accuracies.items()} | others)
     add_scores(section, field, validation)
     accuracy, colours = validation.by_well.set_index("well")["accuracy"], facies_colours(field)
     for well in wells:

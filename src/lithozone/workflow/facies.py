@@ -1,21 +1,24 @@
 """Facies results as folders of tables, figures and a page; and the facies step of ``run``."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from lithozone import facies, io
 from lithozone.facies import Exploration, FaciesComparison, FaciesMethod, FaciesValidation
-from lithozone.model import Field, Finding, InputError, counted
+from lithozone.facies.scoring_zones import all_interpreted, unlabelled_wells
+from lithozone.model import Field, Finding, MissingData, counted
 from lithozone.report import facies as account
 from lithozone.report.facies_exploration import exploration_sections
 from lithozone.report.page import Section, write_page
 from lithozone.runtime.monitor import monitor, notify
 
 MANY_SAMPLES = 100_000  # labelled; past this, one held-out quarter says as much about accuracy as four
+
+BlindPicks: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame | None] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +31,17 @@ class FaciesStep:
     validation: FaciesValidation | None
 
 
-def facies_step(field: Field, out: str | Path, settings: Mapping[str, Any] | None = None) -> FaciesStep:
-    """Classify every well, validate, and write the tables, LAS files and model into the folder ``out``."""
+def facies_step(
+    field: Field,
+    out: str | Path,
+    settings: Mapping[str, Any] | None = None,
+    blind_picks: BlindPicks: TypeAlias = None,
+) -> FaciesStep:
+    """Classify every well, validate, and write the tables, LAS files and model into the folder ``out``.
+
+    ``blind_picks`` is that of :func:`lithozone.facies.validate`, or a function that returns it, which is called only
+    when it is needed. It is not needed where the wells without facies all have the interpreter's tops.
+    """
     folder = Path(out)
     model = facies.make_classifier(field, None, settings).fit(field)
     predictions = model.predict(field)
@@ -38,16 +50,19 @@ def facies_step(field: Field, out: str | Path, settings: Mapping[str, Any] | Non
     section = Section(
         "Facies", f"Facies were predicted in {counted(predictions['well'].nunique(), 'well')}, with probabilities. "
     )
+    picks = _needed_picks(field, model, blind_picks)
+    many = predictions["given_facies"].count() > MANY_SAMPLES
     validation = None
     try:
-        many = predictions["given_facies"].count() > MANY_SAMPLES
-        validation = facies.validate(field, model, scored_folds=1 if many else None)
+        validation = facies.validate(field, model, scored_folds=1 if many else None, blind_picks=picks)
         section.summary += validation.in_words()
         account.add_validation(section, field, validation, account.typical_wells(validation, 1))
-    except InputError as error:
+    except MissingData as error:
         section.summary += "Their accuracy could not be measured."
         notify(Finding("facies not validated", str(error)))
-    account.add_predicted_wells(section, field, predictions, _uncored(field, predictions["well"].unique())[:1])
+    classified = set(predictions["well"].unique())
+    drawn = [name for name in unlabelled_wells(field) if name in classified]
+    account.add_predicted_wells(section, field, predictions, drawn[:1])
     account.add_net_to_gross(section, field, net_to_gross, net)
     account.add_shifts(section, model.shifts_, scored=validation is not None)
 
@@ -79,7 +94,8 @@ def write_facies_validation(
         section.table(
             validation.by_well.sort_values("accuracy"), "Each well, worst first.", formats={"accuracy": ".0%"}
         )
-        _add_uncored(section, field, model, _uncored(field, wells) if wells else _uncored(field, field.wells)[:2])
+        unlabelled = unlabelled_wells(field)
+        _add_uncored(section, field, model, [name for name in wells if name in unlabelled] if wells else unlabelled[:2])
         account.add_shifts(section, validation.shifts, scored=True)
     _write_scores(field, folder, validation)
     return validation, write_page(folder / "report.html", "Facies validation", [section], field, findings)
@@ -121,16 +137,18 @@ def write_facies_exploration(field: Field, explorer: facies.Explorer, out: str |
     return found, write_page(folder / "report.html", "Logs and facies", sections, field, findings)
 
 
-def _uncored(field: Field, names: Iterable[str]) -> list[str]:
-    labelled = set(field.facies["well"].unique())
-    return [name for name in names if name not in labelled and field.wells[name].has_log]
+def _needed_picks(field: Field, model: FaciesMethod, blind_picks: BlindPicks) -> pd.DataFrame | None:
+    unlabelled = unlabelled_wells(field)
+    if not model.uses_zones or (unlabelled and all_interpreted(field, unlabelled)):
+        return None
+    return blind_picks() if callable(blind_picks) else blind_picks
 
 
 def _add_uncored(section: Section, field: Field, model: FaciesMethod, wells: Sequence[str]) -> None:
     if wells:
         try:
             predictions = model.clone().fit(field).predict(field, wells)
-        except InputError as error:
+        except MissingData as error:
             notify(Finding("well not classified", str(error)))
         else:
             account.add_predicted_wells(

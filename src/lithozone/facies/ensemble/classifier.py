@@ -14,7 +14,7 @@ from lithozone.facies.beds import PRICES, boundaries, choose_beds
 from lithozone.facies.folds import Fold, make_folds, split_for
 from lithozone.learning.calibration import fit_pool, pooled
 from lithozone.learning.trees.arrays import Trees
-from lithozone.model import Array, Field, Finding, InputError
+from lithozone.model import Array, Field, Finding, InputError, MissingData
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
@@ -58,6 +58,10 @@ class FaciesClassifier(FaciesMethod):
     trees: Annotated[int, Limits(ge=1, le=5000)] | None = None
     steps: Annotated[int, Limits(ge=0, le=100_000)] | None = None
 
+    @property
+    def uses_zones(self) -> bool:
+        return self.zones
+
     def _learn(self, field: Field, examples: Sequence[Example], rng: np.random.Generator) -> None:
         plan = Plan.for_examples(examples, self.trees, self.steps)
         names = [example.site.well.name for example in examples]
@@ -76,7 +80,7 @@ class FaciesClassifier(FaciesMethod):
         members = self.members or (8 if plan.samples >= 200_000 else 4)
         folds = make_folds(field, labelled, split_for(field, names), members, self.random_state)
         if len(folds) < 2:
-            raise InputError(
+            raise MissingData(
                 f"{field.name} has {plan.samples:.0f} labelled samples, too few to learn from; describe more"
             )
         teachers: dict[str, Callable[..., Any]] = {"trees": partial(teach_trees, lessons, layout, plan)}
