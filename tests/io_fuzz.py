@@ -1,20 +1,24 @@
-"""Damage LAS and Petrel files at random: reading must end in a sound result or a plain refusal.
+"""Damage logs and Petrel files at random: reading must end in a sound result or a plain refusal.
 
 python tests/io_fuzz.py CPU_SECONDS [FOLDER_OF_MORE_SAMPLES ...]
 """
 
+import io
+import json
 import random
 import re
 import sys
 import tempfile
 import time
 import warnings
+import zipfile
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from io_files import CASES, las
+from log_files import dlis, json_log
 
 import lithozone as lz
 
@@ -24,9 +28,11 @@ MD X Y Z TVD INCL AZIM_GN\n0 500000 6000000 25 0 0 0\n1000 500000 6000636.62 -61
 SHOTS = (
     b'# Unit in depth: m\nBEGIN HEADER\nZ\nTWT picked\nMD\nWell\nEND HEADER\n0 0 25 "DEMO-1"\n-900 -800 925 "DEMO-1"\n'
 )
+SHARES = {".las": 8, (".txt", ".dev"): 5, ".json": 2, ".w": 2, ".zip": 1, ".dlis": 2}
 PIECES = [
     *rb"""~ ~A ~C ~Tops ~Tops_Data ~Log_Data|X # . .. : " ' , ; - * ******** e nan inf -inf 0 -0 1e9 1e400 -1e308 1e-300
-    -999.25 -999 1,234 YES COMMA TAB FT .1IN {S} % MD Z Well Type Surface absent 2020-01-01 10:00 \ ( [ |""".split(),
+    -999.25 -999 1,234 YES COMMA TAB FT .1IN {S} % MD Z Well Type Surface absent 2020-01-01 10:00 \ ( [ |
+    null true [] {} [[1]] "\ud800" "datetime" "string" "boolean" 1.0 DISC DEPT.M TVD.M CILD.MS/M NEUT.API""".split(),
     *(b"", b" ", b"\n", b"\r", b"\t", b"\0", b"\xff\xfe", b"\xc3", "²٣".encode(), b"END HEADER\n", b"9" * 400),
 ]
 
@@ -34,13 +40,25 @@ PIECES = [
 def samples(*folders):
     """Return each sample's place in a field, and its bytes."""
     found = [("surveys/DEMO-1.dev", TRACE), ("checkshots/DEMO-1.txt", SHOTS)]
+    found += [("logs/a.json", json.dumps([json_log(), json_log("B")], indent=1).encode()), ("logs/a.dlis", dlis())]
+    found.append(("logs/a.zip", zipped({"a.las": las(), "b/c.json": json.dumps(json_log("C"))})))
     places = {"petrel_tops": "tops.txt", "petrel_heads": "wells.txt", "petrel_dev": "surveys/DEMO-1.dev"}
     places["petrel_check"] = "checkshots/DEMO-1.txt"
     for path in sorted(path for folder in (CASES, *folders) for path in Path(folder).rglob("*") if path.is_file()):
         place = next((place for name, place in places.items() if name in str(path)), None)
         if path.suffix.lower() == ".las" or (place and path.suffix != ".tsv"):
             found.append((place or "logs/a.las", path.read_bytes()[:16_000]))
+        elif path.suffix in (".w", ".bw", ".rmswell"):
+            found.append(("logs/a.w", path.read_bytes()[:4_000]))
     return found
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as file:
+        for name, content in members.items():
+            file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return stream.getvalue()
 
 
 def damage(data, chance):
@@ -64,8 +82,8 @@ def damage(data, chance):
 def read_damaged(seed, originals, folder):
     """Read one damaged file, alone or in a field, and return how that ended."""
     chance = random.Random(seed)
-    in_las = chance.random() < 0.6
-    place, data = chance.choice([sample for sample in originals if sample[0].endswith(".las") == in_las])
+    (kind,) = chance.choices(list(SHARES), list(SHARES.values()))
+    place, data = chance.choice([sample for sample in originals if sample[0].endswith(kind)])
     path = folder / place
     for name in ("logs", "surveys", "checkshots"):
         (folder / name).mkdir(exist_ok=True)

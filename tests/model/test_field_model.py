@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lithozone.model import InputError, Stratigraphy, Trajectory, Well, facies_at, zones_at
+from lithozone.model import Field, InputError, Stratigraphy, Trajectory, Well, facies_at, zones_at
 
 
 def test_a_quarter_circle_and_the_straight_line_beyond_it():
@@ -65,3 +65,9 @@ def test_an_interval_includes_its_top_and_not_its_base():
     assert zones_at(picks([("A", 1), ("B", 2), ("C", 2)]), [0, 1, 2]).tolist() == [None, "A", "C"]
     beds = pd.DataFrame({"top": [1, 3], "base": [2, 4], "facies": ["sand", "shale"]})
     assert facies_at(beds, [0, 1, 2, 3, 4]).tolist() == [None, "sand", None, "shale", None]
+
+
+def test_a_blind_well_is_neither_finished_nor_in_review():
+    field = Field([Well("A", finished=True, in_review=True), Well("B", finished=True)])
+    wells = field.without_answers(["A"]).wells
+    assert [(well.finished, well.in_review) for well in wells.values()] == [(False, False), (True, False)]

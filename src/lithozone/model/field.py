@@ -117,6 +117,8 @@ class Field:
         The contents of ``lithozone.toml``.
     root, files
         The field's folder, and every file that was read; no output may replace one of them.
+    columns
+        For each table that was read, what each heading was taken for; empty for a column that was not read.
     """
 
     wells: Mapping[str, Well]
@@ -132,6 +134,7 @@ class Field:
     root: Path | None = None
     files: tuple[Path, ...] = ()
     facies_codes: Mapping[str, int] = field(default_factory=dict)
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, unit in (("tops_unit", self.tops_unit), ("facies_unit", self.facies_unit)):
@@ -209,10 +212,12 @@ class Field:
         return [self.wells[name] for name in wanted]
 
     def without_answers(self, names: Iterable[str]) -> "Field":
-        """Return the field with the named wells' tops and facies taken away, and their logs left."""
+        """Return the field with the named wells' tops, facies and marks of review taken away."""
         blind = list(names)
         tops, facies = (table[~table["well"].isin(blind)] for table in (self.tops, self.facies))
-        return replace(self, tops=tops, facies=facies)
+        marked = [well for name in blind if (well := self.wells.get(name)) and (well.finished or well.in_review)]
+        unmarked = {well.name: replace(well, finished=False, in_review=False) for well in marked}
+        return replace(self, wells={**self.wells, **unmarked} if unmarked else self.wells, tops=tops, facies=facies)
 
     def with_picks(self, picks: pd.DataFrame) -> "Field":
         """Return the field with a picker's results added to its tops, so that they can serve as zones.
