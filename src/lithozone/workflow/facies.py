@@ -35,7 +35,7 @@ def facies_step(
     field: Field,
     out: str | Path,
     settings: Mapping[str, Any] | None = None,
-    blind_picks: BlindPicks: TypeAlias = None,
+    blind_picks: BlindPicks = None,
 ) -> FaciesStep:
     """Classify every well, validate, and write the tables, LAS files and model into the folder ``out``.
 
