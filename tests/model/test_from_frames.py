@@ -167,3 +167,9 @@ def test_a_field_completes_plain_tables():
 def test_a_field_refuses_tables_that_need_reading(tops, message):
     with pytest.raises(lz.InputError, match=f"{message}.*from_frames"):
         lz.Field({"A": lz.Well("A")}, pd.DataFrame([tops]))
+
+
+def test_the_key_of_a_dict_is_matched_to_the_tables_as_any_name_is():
+    tops = pd.DataFrame({"well": ["NO 15/9-1"], "top": "Marl", "md": 1001})
+    field = lz.Field.from_frames({"15_9-1": lasio.read(las("15_9-1"))}, tops)
+    assert list(field.wells) == ["NO 15/9-1"] and field.wells["NO 15/9-1"].has_log

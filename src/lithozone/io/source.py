@@ -53,6 +53,7 @@ class Source:
     findings: list[Finding] = field(default_factory=list)
     content: bytes | None = field(default=None, repr=False)
     archive: "Source | None" = None  # the zip file that it is in
+    well: str = ""  # the well that a log was handed over as, whatever it says itself
 
     def report(
         self, kind: str, message: str, severity: Severity = "warning", line: int | None = None, well: str | None = None

@@ -46,7 +46,7 @@ def field_from_frames(
     if not pieces["logs"]:
         raise InputError("logs is empty; give at least one well's log")
 
-    wells = {label: well for found in pieces.values() for label, well, _ in found if well}
+    wells = {label: well for part in PARTS if part != "logs" for label, well, _ in pieces[part] if well}
     units = dict.fromkeys(PARTS, unit) if unit else {}
     checked = replace(checked, units=units | checked.units, matches=wells | checked.matches)
     folder = Folder(Path(), checked, written)
@@ -54,8 +54,8 @@ def field_from_frames(
         folder.sources[part] = []
         for label, well, piece in found:
             suffix, content = _saved(piece, part, label, well_known=bool(well or written.get("columns")))
-            path = Path(safe_name(well or label) + suffix)
-            folder.sources[part].append(_InMemory(path, label, part, checked, folder.findings, content))
+            path = Path(safe_name(label) + suffix)
+            folder.sources[part].append(_InMemory(path, label, part, checked, folder.findings, content, well=well))
     field = assemble_field(folder)
     return replace(field, name=name or checked.name or "field", root=None, files=())
 

@@ -75,6 +75,10 @@ def _named_well(log: Log, index: WellIndex, files: Mapping[str, str]) -> str | N
     path, label = log.source.path, log.source.label
     if log.shares_file:
         return index.stated(log.well, log.uwi) or index.find(log.uwi) or index.find(log.well)
+    if given := log.source.well:
+        well = index.stated(given) or index.find(given) or given
+        index.add(well)
+        return well
     spellings = (label, label.partition("/")[2], path.name, path.stem)
     return (
         index.stated(*spellings, log.uwi, log.well)

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from lithozone.io.logs.archive import without_zipped_copies
 from lithozone.io.logs.files import read_logs
 from lithozone.io.logs.log import Log
 from lithozone.io.logs.splice import splice
@@ -44,6 +45,7 @@ def read_all_logs(folder: Folder, table_units: Collection[DepthUnit], skim: bool
             for log in found:  # a zip file's members are sources of their own
                 log.source.findings = folder.findings
             logs += found
+    logs = without_zipped_copies(logs)
     for log in logs:
         if log.unit is None and metric_step(log):
             log.unit = "m"

@@ -12,7 +12,7 @@ from lithozone.io import limits
 from lithozone.io.names import listed
 from lithozone.io.source import Source, is_shown
 
-from .log import Log, each_readable, not_a_log
+from .log import NO_ITEM, Log, each_readable, not_a_log
 
 MEMBERS = 50_000
 UNPACKED_BYTES = 4_000_000_000
@@ -48,7 +48,7 @@ def read_archive(source: Source, suffixes: tuple[str, ...], read: Callable[[Sour
                 cause = "it needs a password" if member.flag_bits & 1 else str(error)[:100]
                 raise inner.refusal(f"it cannot be unpacked ({cause}); unzip it yourself, or fetch it again") from error
             try:
-                return [] if source.part and _also_unpacked(source, name, inner) else read(inner)
+                return read(inner)
             finally:
                 inner.content = b""  # the logs keep their source, and need not keep its bytes
 
@@ -72,11 +72,20 @@ def _check_limits(source: Source, members: list[ZipInfo]) -> None:
             raise source.refusal(f"{member.filename} is past the limit of {limits.FILE_BYTES:,} bytes; split it")
 
 
-def _also_unpacked(source: Source, name: str, inner: Source) -> bool:
-    """Say whether the same bytes lie beside the zip file, where unzipping leaves them, and are read from there."""
-    for folder in (source.path.parent, source.path.with_suffix("")):
-        copy = folder / name
-        if copy.is_file() and copy.stat().st_size == len(inner.content or b"") and copy.read_bytes() == inner.content:
-            inner.report("file not read", "it is also unzipped beside the zip file, and was read from there", "note")
-            return True
-    return False
+def without_zipped_copies(logs: list[Log]) -> list[Log]:
+    """Leave out each zipped log that is also there unzipped: a file of the same name, header and curves."""
+
+    def identity(log: Log) -> tuple[str, ...]:
+        stated = (log.header.get(key, NO_ITEM).value for key in ("STRT", "STOP"))
+        return (log.source.path.name, log.well, log.uwi, *stated, *(channel.mnemonic for channel in log.channels))
+
+    if not any(log.source.archive for log in logs):
+        return logs
+    unzipped = {identity(log): log.source.label for log in logs if log.well and not log.source.archive}
+    kept = []
+    for log in logs:
+        if log.source.archive and (copy := unzipped.get(identity(log))):
+            log.source.report("file not read", f"it is also unzipped as {copy}, which was read instead", "note")
+        else:
+            kept.append(log)
+    return kept

@@ -40,6 +40,7 @@ _OTHER_DESCRIPTION = re.compile(
     r"(?i)\b(maximum|minimum|cut-?off|base ?line|error|uncertainty|indicator|flag|differential|stoneley|synthetic|"
     r"(matrix|grain|fluid|mud|water|shale|clean) (dens|resis|conduc|slow|sonic|transit|gamma|gr\b|line|value|point))"
 )
+_OF_NO_ROCK = re.compile(r"(?i)[\d\s]*(apparent )?(matrix|grain|fluid|mud|water) (density|resistivity)\b(?! corr)")
 _SPACERS = re.compile(r"[_()]+")
 _LEAST_CHANGE = 0.05  # the share of its steps at which a measurement changes; a parameter changes once a zone
 _MILLISIEMENS = {"mmho": 1.0, "mmhos": 1.0, "mmhom": 1.0, "mmhosm": 1.0, "msm": 1.0, "sm": 1000.0, "mhom": 1000.0}
@@ -70,6 +71,11 @@ def is_measurement(channel: Channel) -> bool:
         return False
     steps = np.diff(channel.values[np.isfinite(channel.values)])
     return bool(np.count_nonzero(steps) > _LEAST_CHANGE * len(steps))
+
+
+def describes_something_else(channel: Channel) -> bool:
+    """Say whether a description belies an alias, as when RM is mud resistivity or RHOM matrix density."""
+    return bool(_OF_NO_ROCK.match(channel.description))
 
 
 def from_conductivity(channel: Channel) -> Channel | None:

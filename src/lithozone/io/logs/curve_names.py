@@ -9,7 +9,7 @@ from lithozone.model import Array
 from lithozone.model.curves import CATALOGUE, catalogue_name, ranked_alias, unit_key
 from lithozone.model.findings import Severity
 
-from .curve_guess import GUESSED, from_conductivity, guess_name, is_count_rate, is_measurement
+from .curve_guess import GUESSED, describes_something_else, from_conductivity, guess_name, is_count_rate, is_measurement
 from .curve_units import Reading, read_unit
 from .log import Channel, Log
 
@@ -74,7 +74,8 @@ def _claims(log: Log, channels: list[Channel]) -> tuple[list[str], dict[str, lis
     names = []
     claims: dict[str, list[_Claim]] = {}
     for place, channel in enumerate(channels):
-        known = own.get(channel.mnemonic.casefold()) or ranked_alias(channel.mnemonic)
+        alias = None if describes_something_else(channel) else ranked_alias(channel.mnemonic)
+        known = own.get(channel.mnemonic.casefold()) or alias
         name, rank = known or (guess_name(channel) or channel.mnemonic, GUESSED)
         names.append(channel.mnemonic if name in CATALOGUE else name)
         if name not in CATALOGUE:
