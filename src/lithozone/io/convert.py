@@ -23,11 +23,15 @@ from .measures import Length
 from .settings import Settings
 from .source import Source
 from .tables import headings as h
+from .tables.files import read_sheets
 from .tables.rows import Rows
-from .tables.sheets import WORKBOOKS, read_sheets
+from .tables.sheets import WORKBOOKS
 from .tables.table import Table
 from .tops.choice import classify_tops, respelt
-from .tops.table import headless_table, is_long, is_wide, long_tops, read_tops
+from .tops.depths import downward_by_md
+from .tops.headless import headless_table
+from .tops.table import is_long, long_tops, read_tops
+from .tops.wide import is_transposed, is_wide
 from .wells.heads import is_heads, read_heads
 from .wells.index import WellIndex
 from .wells.surveys import (
@@ -41,6 +45,8 @@ from .wells.surveys import (
     split_wells,
     survey_tables,
 )
+
+_REWRITTEN = ("VERS", "WRAP", "DLM", "STRT", "STOP", "STEP", "NULL", "WELL", "UWI")  # in a LAS header
 
 
 @dataclass
@@ -57,7 +63,7 @@ class Converted:
     findings: tuple[Finding, ...] = ()
     units: dict[str, str] = field(default_factory=dict)
     predicted: tuple[str, ...] = ()
-    header: dict[str, str] = field(default_factory=dict)
+    header: dict[str, str | tuple[str, str]] = field(default_factory=dict)
 
     def write(self, path: str | Path, format: str | None = None) -> None:
         """Write the table in any format that its kind has, never over the file it came from."""
@@ -135,11 +141,15 @@ def _likeliest_kind(source: Source) -> str:
     named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
     sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests), headers_only=True)
     keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
-    if not sheets and not headless_table(source) and not read_sheets(source, is_wide, headers_only=True):
+    if not sheets and not headless_table(source) and not read_sheets(source, _is_grid_of_tops, headers_only=True):
         raise source.refusal(
             "its headings are not those of any kind of table we read; give --kind to see what is lacking"
         )
     return next((kind for kind, test in [*named, *tests] if test(keys)), "tops")
+
+
+def _is_grid_of_tops(keys: set[str]) -> bool:
+    return is_wide(keys) or is_transposed(keys)
 
 
 def _logged_wells(source: Source, logs: list[Log]) -> list[tuple[Well, str]]:
@@ -173,8 +183,16 @@ def _logs(source: Source) -> Converted:
         table,
         units={name: unit for well, _ in wells for name, unit in well.units.items()},
         predicted=tuple(name for name in table.columns[3:] if ours and name not in measured),
-        header={"UWI": logs[0].uwi} if len(wells) == 1 and logs[0].uwi else {},
+        header=_kept_header(logs[0]) if len(wells) == 1 else {},
     )
+
+
+def _kept_header(log: Log) -> dict[str, str | tuple[str, str]]:
+    """Return the header's items that say which well it is and where, each as its value and unit."""
+    kept: dict[str, str | tuple[str, str]] = {
+        key: (item.value, item.unit) for key, item in log.header.items() if key not in _REWRITTEN and item.value
+    }
+    return kept | ({"UWI": log.uwi} if log.uwi else {})
 
 
 def _sections(source: Source, part: str) -> list[Table]:
@@ -198,17 +216,19 @@ def _joined(source: Source, tables: Iterable[Rows], depths: list[str], distinct:
 
 def _filled(frame: pd.DataFrame, always: str, if_filled: str) -> pd.DataFrame:
     return frame[
-        always.split() + [name for name in if_filled.split() if (frame[name].dropna().astype(str) != "").any()]
+        always.split()
+        + [name for name in if_filled.split() if name in frame and (frame[name].dropna().astype(str) != "").any()]
     ]
 
 
 def _tops(source: Source) -> Converted:
-    tables = map(long_tops, _sections(source, "tops")) if _holds_logs_only(source) else read_tops(source)
+    tables = list(map(long_tops, _sections(source, "tops"))) if _holds_logs_only(source) else read_tops(source)
+    for rows in tables:
+        downward_by_md(rows)
     frame = classify_tops(_joined(source, tables, ["md", "tvdss", "tvd"]), source.settings, source.findings)
     frame["status"] = frame["status"].mask((frame["origin"] == "predicted") & (frame["status"] == "given"), "picked")
-    return Converted(
-        "tops", source.path, _filled(frame, "well top md unit status type origin", "tvdss tvd interpreter level uwi")
-    )
+    optional = "tvdss tvd easting northing interpreter qualifier level uwi"
+    return Converted("tops", source.path, _filled(frame, "well top md unit status type origin", optional))
 
 
 def _facies(source: Source) -> Converted:
@@ -224,13 +244,13 @@ def _facies(source: Source) -> Converted:
         ours = any(
             channel.predicted and channel.mnemonic.casefold() == curve for log in logs for channel in log.channels
         )
-        frame = frame.assign(unit=unit, origin="predicted" if ours else "")
+        frame = frame.drop(columns="code").assign(unit=unit, origin="predicted" if ours else "")
     else:
         frame = _joined(source, map(facies_rows, sections) if sections else read_facies(source), ["top", "base"])
         frame = frame.assign(
             facies=respelt(frame["facies"], "facies", source.findings), origin=frame["origin"].replace("person", "")
         )
-    return Converted("facies", source.path, _filled(frame, "well top base unit facies", "source core_run origin"))
+    return Converted("facies", source.path, _filled(frame, "well top base unit facies", "code source core_run origin"))
 
 
 def _wells(source: Source) -> Converted:
@@ -240,7 +260,9 @@ def _wells(source: Source) -> Converted:
         rows.frame = rows.frame.assign(easting=rows.frame["easting"] * scale, northing=rows.frame["northing"] * scale)
     frame = _joined(source, tables, ["kb", "td"], distinct=True)
     return Converted(
-        "wells", source.path, _filled(frame, "well easting northing kb unit", "td latitude longitude uwi parent file")
+        "wells",
+        source.path,
+        _filled(frame, "well easting northing kb unit", "td latitude longitude uwi parent file finished"),
     )
 
 

@@ -11,9 +11,21 @@ from typing import Any, Literal
 from lithozone.model import InputError
 
 from .measures import Length, length_unit
+from .names import clean
 
 FILE_NAME = "lithozone.toml"
 PARTS = ("logs", "wells", "tops", "facies", "surveys", "checkshots")
+
+_VERTICAL = ("tvd", "tvdss", "elevation")
+#: What a column of each part can be taken for under ``[columns]``, beside well, uwi and ignore.
+ROLES = {
+    "logs": ("md",),
+    "wells": ("easting", "northing", "latitude", "longitude", "kb", "td", "file", "parent", "finished", "zone", "crs"),
+    "tops": ("top", "md", *_VERTICAL, "easting", "northing", "status", "qualifier", "type", "interpreter", "level"),
+    "facies": ("top", "base", "thickness", "md", "facies", "code", "source", "core_run"),
+    "surveys": ("md", "inclination", "azimuth", *_VERTICAL, "easting", "northing", "east", "north"),
+    "checkshots": ("md", *_VERTICAL, "twt", "owt"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class Settings:
     zone_order: tuple[str, ...] = ()
     paths: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, dict[str, str | tuple[str, ...]]] = field(default_factory=dict)
     aliases: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
     matches: dict[str, str] = field(default_factory=dict)
     types: dict[str, Literal["horizon", "contact", "fault", "other"]] = field(default_factory=dict)
@@ -61,6 +74,12 @@ class Settings:
         if not system.is_projected:
             raise InputError(f"{FILE_NAME}: crs {self.crs!r} is not a map projection; give that of the eastings")
         return system
+
+    def column_roles(self, *places: str) -> dict[str, str]:
+        """Map headings, in lower case, to the roles that ``[columns]`` gives them. Later places win."""
+        stated = {role: named for place in places for role, named in self.columns.get(place, {}).items()}
+        listed = {role: [named] if isinstance(named, str) else named for role, named in stated.items()}
+        return {clean(heading).casefold(): role for role, headings in listed.items() for heading in headings}
 
     @property
     def map_unit(self) -> Length:
@@ -92,6 +111,9 @@ def check_settings(written: Mapping[str, Any], path: Path | str) -> Settings:
     _refuse_unknown(path, "", written, [known.name for known in fields(Settings)])
     _refuse_unknown(path, "use.", written.get("use", {}), [known.name for known in fields(Use)])
     _refuse_unknown(path, "paths.", settings.paths, list(PARTS))
+    for place, stated in settings.columns.items():
+        roles = ROLES.get(place) or [role for of_part in ROLES.values() for role in of_part]
+        _refuse_unknown(path, f"columns.{place}.", stated, list(dict.fromkeys(["well", "uwi", *roles, "ignore"])))
     for part in (*PARTS, "xy"):
         if part in settings.units and not length_unit(settings.units[part]):
             raise InputError(f'{path}: units.{part} cannot be {settings.units[part]!r}; use "m" or "ft"')

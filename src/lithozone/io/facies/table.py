@@ -9,18 +9,20 @@ import pandas as pd
 from lithozone.io import limits
 from lithozone.io.logs.files import predicted_columns, rows_by_well
 from lithozone.io.measures import number
-from lithozone.io.names import listed
+from lithozone.io.names import label_key, listed
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
 from lithozone.io.tables.cells import NULLS
-from lithozone.io.tables.files import read_tables
+from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, Spans, drop_rows, in_logs, past_limits, settle_unit, share, start_frame
 from lithozone.io.tables.table import Table
-from lithozone.io.tops.table import one_or_each
-from lithozone.model import Array, Finding, Well, runs
+from lithozone.io.tables.unread import report_unread
+from lithozone.model import Finding, Well, sample_beds
 
 _TOPS = (*h.TOP_DEPTH, "top", *h.MD)
 _LABELS = (*h.FACIES, "lithd", "class", "label", "code")
+_CODES = ("code", "faciescode", "lithcode", "lithologycode", "faciesid", "faciesno", "faciesnumber", "classcode")
+WHOLE_NUMBER = re.compile(r"-?\d{1,9}(\.0*)?")
 
 
 def is_intervals(keys: set[str]) -> bool:
@@ -36,29 +38,33 @@ def read_facies(source: Source) -> list[Rows]:
 
 
 def facies_rows(table: Table) -> Rows:
-    top, base, label = table.find(_TOPS), table.find(h.BASE), table.find(_LABELS)
+    top, base = table.take("top", _TOPS), table.take("base", h.BASE)
+    label, code = _label_and_code(table)
     if top is None or label is None:
         raise table.source.refusal("no column holds depths, or none holds facies; head them top, base and facies")
-    thickness = table.find(("thickness", "thick")) if base is None else None
+    thickness = table.take("thickness", ("thickness", "thick")) if base is None else None
     if base is None and thickness is None and table.headings[top].key not in h.MD:
         table.source.report("no bases", "no column is headed base, so each facies was taken to hold down to the next")
     written = table.text(label)
     named = {text: "" if number(text) in NULLS else re.sub(r"^(-?\d+)\.0*$", r"\1", text) for text in set(written)}
     if not any(named.values()):
         raise table.source.refusal(f"its column {table.headings[label].text} is empty; fill it in")
-    sources = table.text(table.find(("source", "datasource")))
+    sources = table.text(table.take("source", ("source", "datasource")))
     frame = start_frame(
         table,
         top=table.numbers(top),
         base=table.numbers(base),
         facies=np.array([named[text] for text in written], dtype=object),
+        code=table.numbers(code),
         source=np.array([next((kind for kind in ("core", "log") if kind in text.casefold()), "") for text in sources]),
-        core_run=table.text(table.find(("corerun", "coreno", "corenumber", "core", "run"))),
+        core_run=table.text(table.take("core_run", ("corerun", "coreno", "corenumber", "core", "run"))),
         origin=np.full(len(table), "predicted" if table.headings[label].text in predicted_columns(table) else "person"),
     )
     if thickness is not None:
         frame["base"] = frame["top"] + table.numbers(thickness)
     unit = table.depth_unit(top, base)
+    table.take("origin", ("origin",))
+    report_unread(table)
     by_sample = base is None and thickness is None
     depths = frame[["top"] if by_sample else ["top", "base"]]
     unusable = depths.isna().any(axis=1) | past_limits(depths.abs().max(axis=1), unit)
@@ -72,6 +78,32 @@ def facies_rows(table: Table) -> Rows:
     return Rows(table, drop_rows(table, frame, frame["base"] == frame["top"], "empty bed", "no thickness", True), unit)
 
 
+def _label_and_code(table: Table) -> tuple[int | None, int | None]:
+    """Return the column of facies, and a column of whole numbers that goes one to one with its names."""
+    label = table.find(_LABELS)
+    if label is None:
+        return None, None
+    numbered = _holds_codes(table, label)
+    if numbered and table.headings[label].stated:
+        return table.use("facies", label), None
+    partners = (*_LABELS, "name", "lithname", "lithologyname") if numbered else (*_CODES, *_LABELS)
+    for other, heading in enumerate(table.headings):
+        if other != label and heading.key in partners and _holds_codes(table, other) != numbered:
+            pairs = {
+                (label_key(one), label_key(two))
+                for one, two in set(zip(table.text(label), table.text(other), strict=True))
+            }
+            pairs.discard(("", ""))
+            if all(map(all, pairs)) and len(pairs) == len(dict(pairs)) == len({second for _, second in pairs}):
+                names, codes = (other, label) if numbered else (label, other)
+                return table.use("facies", names), table.use("code", codes)
+    return table.use("facies", label), None
+
+
+def _holds_codes(table: Table, column: int) -> bool:
+    return all(WHOLE_NUMBER.fullmatch(text) for text in set(table.text(column)) - {""})
+
+
 def _from_samples(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.sort_values("top", kind="stable").drop_duplicates(["well", "source", "top"])
     md, labels = frame["top"].to_numpy(), pd.factorize(frame["facies"] + "\n" + frame["core_run"])[0]
@@ -81,20 +113,6 @@ def _from_samples(frame: pd.DataFrame) -> pd.DataFrame:
         firsts.append(rows[first])
         bases.append(base)
     return frame.iloc[np.concatenate(firsts)].assign(base=np.concatenate(bases))
-
-
-def sample_beds(md: Array, labels: Array) -> tuple[Array, Array]:
-    """Return the first sample and the base of each bed. A label holds down to the next sample, but not across a gap.
-
-    A log with one row per change has no gaps, and its last row is given the least of its steps.
-    """
-    steps = np.diff(md)
-    step = np.median(steps) if steps.size else 0.1
-    sampled = steps.size > 0 and (np.abs(steps - step) < 0.1 * step).mean() > 0.5 and (labels[1:] == labels[:-1]).any()
-    gaps = (steps > 2.5 * step) & sampled
-    first, after = runs(np.append(0, np.cumsum(gaps | (labels[1:] != labels[:-1]))))
-    bases = np.append(np.where(gaps, md[:-1] + step, md[1:]), md[-1] + (step if sampled else steps.min(initial=step)))
-    return first, bases[after - 1]
 
 
 def measured_beds(rows: Rows, spans: Spans, log_units: Collection[str]) -> pd.DataFrame:
@@ -126,11 +144,23 @@ def curve_beds(wells: Collection[Well], name: str) -> pd.DataFrame:
         for curve in (curve for own, curve in well.discrete.items() if own.casefold() == name):
             first, bases = sample_beds(curve.md, np.nan_to_num(curve.codes, nan=-np.inf))
             beds += [
-                (well.name, top, base, curve.names.get(int(code), str(int(code))), "log", "")
+                (well.name, top, base, curve.names.get(int(code), str(int(code))), code, "log", "")
                 for top, base, code in zip(curve.md[first], bases, curve.codes[first], strict=True)
                 if np.isfinite(code)
             ]
-    return pd.DataFrame(beds, columns=["well", "top", "base", "facies", "source", "core_run"])
+    return pd.DataFrame(beds, columns=["well", "top", "base", "facies", "code", "source", "core_run"])
+
+
+def users_codes(beds: pd.DataFrame, findings: list[Finding]) -> dict[str, int]:
+    """Return each facies' own code: the one beside its name, or its name where that is a whole number."""
+    pairs = beds[["facies", "code"]].drop_duplicates()
+    by_name = [float(name) if WHOLE_NUMBER.fullmatch(name) else np.nan for name in pairs["facies"]]
+    pairs = pairs.assign(code=np.where(pairs["code"].isna(), by_name, pairs["code"])).dropna().drop_duplicates()
+    clashing = pairs.duplicated("facies", keep=False) | pairs.duplicated("code", keep=False)
+    if clashing.any():
+        message = f"{listed(pairs['facies'][clashing])}: the files give them different codes, so none of those is kept"
+        findings.append(Finding("facies codes disagree", message))
+    return {name: int(code) for name, code in pairs[~clashing].sort_values("code").to_numpy()}
 
 
 def overlaps(beds: pd.DataFrame) -> list[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lithozone.io.logs.files import LOG_ONLY
 from lithozone.io.settings import FILE_NAME
 from lithozone.io.source import Refusal, Source
-from lithozone.io.tables.sheets import read_sheets
+from lithozone.io.tables.files import read_sheets
 from lithozone.io.wells.surveys import has_angles, is_checkshots
 from lithozone.model import InputError
 

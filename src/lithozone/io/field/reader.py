@@ -3,16 +3,27 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from lithozone.io.facies.table import curve_beds, facies_curve, facies_rows, measured_beds, overlaps, read_facies
+from lithozone.io.facies.table import (
+    curve_beds,
+    facies_curve,
+    facies_rows,
+    measured_beds,
+    overlaps,
+    read_facies,
+    users_codes,
+)
 from lithozone.io.names import label_key, listed
 from lithozone.io.settings import FILE_NAME
 from lithozone.io.tables.rows import Rows
 from lithozone.io.tables.table import Table
-from lithozone.io.tops.choice import choose_tops, measured_tops, outside_logs, respelt
+from lithozone.io.tops.choice import choose_tops, outside_logs, respelt
+from lithozone.io.tops.depths import measured_tops
+from lithozone.io.tops.positions import place_by_picks
 from lithozone.io.tops.table import long_tops, read_tops
 from lithozone.io.wells.heads import read_heads
 from lithozone.io.wells.index import WellIndex, find_wells
@@ -21,8 +32,9 @@ from lithozone.model import METRES, DepthUnit, Field, Finding, InputError, Well,
 from .edits import apply_edits
 from .folder import Folder, open_folder
 from .log_matching import assign_logs, link_orphans, without_logs
+from .logged_field import LoggedField
 from .logs import leaving_out, logged_well, read_all_logs, refuse_without_logs
-from .trajectories import Known, locate_wells
+from .trajectories import add_checkshots, locate_wells, note_missing_places
 
 
 def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits: bool = True) -> Field:
@@ -54,10 +66,10 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
 def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
     """Read a field from its sources, without the edits made in the workbench."""
     settings, findings = found.settings, found.findings
-    heads, tops, facies = (
-        [rows for source in found.sources[part] for rows in read(source)]
-        for part, read in (("wells", read_heads), ("tops", read_tops), ("facies", read_facies))
-    )
+    heads = [rows for source in found.sources["wells"] for rows in read_heads(source)]
+    is_well = _well_test(found, heads)
+    tops = [rows for source in found.sources["tops"] for rows in read_tops(source, is_well)]
+    facies = [rows for source in found.sources["facies"] for rows in read_facies(source)]
     index = WellIndex(settings.matches)
     unnamed = [rows for rows in (*tops, *facies) if (rows.frame["well"] == "").all() and len(rows.frame)]
     for rows in (*heads, *tops, *facies):
@@ -96,10 +108,14 @@ def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
     )
     log_units = Counter(well.depth_unit for name, well in every.items() if name in spans)
     possible = set(METRES) if any(log.in_inches for log in logs) else set(log_units)
-    known = Known(found, index, owned, spans, possible)
-    crs = locate_wells(known, every, heads)
-
-    picks, beds = _tops(known, every, tops), _facies(known, every, facies)
+    logged = LoggedField(found, index, owned, spans, possible)
+    crs = locate_wells(logged, every, heads)
+    picks = _tops(logged, every, tops)
+    note_missing_places(logged, every)
+    add_checkshots(logged, every)
+    beds, codes = _facies(logged, every, facies)
+    for rows in (*heads, *tops, *facies):
+        logged.record(rows.table)
     usual = log_units.most_common(1)[0][0]
     field = Field(
         every,
@@ -113,9 +129,24 @@ def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
         settings=found.written | _zone_order(found, picks),
         root=found.root,
         files=found.files,
+        facies_codes=codes,
     )
     findings += [*index.findings, *outside_logs(picks, spans, field.tops_unit), *field.stratigraphy.findings]
     return replace(field, findings=tuple(dict.fromkeys(findings)))
+
+
+def _well_test(folder: Folder, heads: Sequence[Rows]) -> Callable[[str], bool]:
+    """Return a test of whether a name is a well's, as far as the wells table and the logs' file names show."""
+
+    @cache
+    def index() -> WellIndex:
+        named = WellIndex()
+        tabled = [name for rows in heads for name in rows.frame["well"]]
+        for name in tabled or [source.path.stem for source in folder.sources["logs"]]:
+            named.add(name)
+        return named
+
+    return lambda name: index().find(name) is not None
 
 
 def _zone_order(folder: Folder, tops: pd.DataFrame) -> dict[str, list[str]]:
@@ -155,10 +186,10 @@ def _name_by_file(rows: Rows, index: WellIndex) -> None:
     rows.frame = rows.frame.assign(well=well or next(iter(index.uwis)))
 
 
-def _within_logs(known: Known, part: str, read: Callable[[Table], Rows], covered: set[str]) -> list[Rows]:
+def _within_logs(logged: LoggedField, part: str, read: Callable[[Table], Rows], covered: set[str]) -> list[Rows]:
     """Return the tops or lithology sections in the logs of wells that the field's own table does not cover."""
     found = []
-    for well, logs in known.logs.items():
+    for well, logs in logged.logs.items():
         for table in (table for log in logs for table in log.tables.get(part, []) if well not in covered):
             with leaving_out(table.source):
                 rows = read(table)
@@ -174,38 +205,42 @@ def _joined(tables: list[pd.DataFrame], extras: list[pd.DataFrame], column: str)
     return pd.concat([*tables, *kept], ignore_index=True)
 
 
-def _tops(known: Known, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
-    extras = _within_logs(known, "tops", long_tops, {well for rows in tables for well in rows.frame["well"].unique()})
+def _tops(logged: LoggedField, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
+    extras = _within_logs(logged, "tops", long_tops, {well for rows in tables for well in rows.frame["well"].unique()})
     own, more = (
-        [measured_tops(rows, wells, known.spans, known.log_units) for rows in part] for part in (tables, extras)
+        [measured_tops(rows, wells, logged.spans, logged.log_units) for rows in part] for part in (tables, extras)
     )
     if not any(map(len, (*own, *more))):
         return tops_table()
-    return choose_tops(_joined(own, more, "top"), known.folder.settings, known.folder.findings)
+    chosen = choose_tops(_joined(own, more, "top"), logged.folder.settings, logged.folder.findings)
+    return tops_table(place_by_picks(chosen, wells, logged.folder.findings))
 
 
-def _facies(known: Known, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
-    findings, wanted = known.folder.findings, known.folder.settings.use.facies_curve
-    own = [measured_beds(rows, known.spans, known.log_units) for rows in tables]
+def _facies(logged: LoggedField, wells: dict[str, Well], tables: list[Rows]) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return ``Field.facies`` and ``Field.facies_codes``."""
+    findings, wanted = logged.folder.findings, logged.folder.settings.use.facies_curve
+    own = [measured_beds(rows, logged.spans, logged.log_units) for rows in tables]
     covered = {well for beds in own for well in beds["well"].unique()}
     more = [
-        measured_beds(rows, known.spans, known.log_units)
-        for rows in _within_logs(known, "facies", facies_rows, covered)
+        measured_beds(rows, logged.spans, logged.log_units)
+        for rows in _within_logs(logged, "facies", facies_rows, covered)
     ]
     covered.update(well for beds in more for well in beds["well"].unique())
     curve = facies_curve(wells.values(), wanted) if wanted or not own else None
     if curve:
-        own.append(curve_beds([well for name, well in wells.items() if name not in covered], curve))
+        beds = curve_beds([well for name, well in wells.items() if name not in covered], curve)
+        channels = [channel for logs in logged.logs.values() for log in logs for channel in log.channels]
+        in_words = any(channel.from_text for channel in channels if channel.mnemonic.casefold() == curve)
+        own.append(beds.assign(code=float("nan")) if in_words else beds)  # words are numbered by us, not by the user
         findings.append(Finding("facies from a curve", f"facies were read from {curve.upper()}", "note"))
-    elif wanted and not any(log.skimmed for logs in known.logs.values() for log in logs):
+    elif wanted and not any(log.skimmed for logs in logged.logs.values() for log in logs):
         raise InputError(
             f"{FILE_NAME} names {wanted} as the facies curve, but no log has whole numbers or text under it"
         )
     if not own and not more:
-        return facies_table()
+        return facies_table(), {}
     beds = _joined(own, more, "facies")
-    beds = facies_table(beds.assign(facies=respelt(beds["facies"], "facies", findings))).drop_duplicates(
-        ignore_index=True
-    )
-    findings += overlaps(beds)
-    return beds
+    beds = beds.assign(facies=respelt(beds["facies"], "facies", findings))
+    table = facies_table(beds).drop_duplicates(ignore_index=True)
+    findings += overlaps(table)
+    return table, users_codes(beds, findings)

@@ -1,20 +1,24 @@
 """Reading a file's tables, without the rows that are not data."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lithozone.io import limits
 from lithozone.io.measures import length_unit, number
 from lithozone.io.names import listed
 from lithozone.io.source import Source
 
 from . import headings as h
 from .cells import as_text, matching
-from .sheets import IsHeader, Sheet, comment_rows, read_sheets
+from .sheets import WORKBOOKS, IsHeader, Sheet, comment_rows
 from .table import Table
+from .text_layouts import text_sheet
+from .workbooks import parquet_sheets, workbook_sheets
 
 _WELL_NAME = re.compile(r"(?im)^[#\s\"]*well(?:bore)?(?:[ _]?name)?[ \t]*[:=,;\t][ \t,;\"]*([^\n,;\t\"]+)")
 _NAME_KEYS = (*h.WELL, *h.UWI, *h.TOP_NAME, *h.FACIES, "name", "top", "zone", "file", "parent")
@@ -30,7 +34,59 @@ def read_tables(source: Source, is_header: IsHeader, whole_rows: bool = False) -
         tables = [replace(table, well=table.well or sheet.name) for table, sheet in zip(tables, sheets, strict=True)]
     if tables and not any(map(len, tables)):
         raise source.refusal("it has a header but no rows of data")
+    for table in tables[:1]:
+        _check_stated(table)
     return [table for table in tables if len(table)]
+
+
+def one_or_each(tables: list[Table]) -> list[Table]:
+    """Return a workbook's sheets if each is for other wells, else the first: the others may be older versions."""
+    wells = [set(table.text(table.find(h.WELL, h.UWI))) - {""} or {table.well} for table in tables]
+    if sum(map(len, wells)) == len(set().union(*wells)):
+        return tables
+    message = (
+        f"sheet {tables[0].well} was read, and not {listed(table.well for table in tables[1:])}, which repeat its wells"
+    )
+    tables[0].source.report("several sheets", message)
+    return tables[:1]
+
+
+def _check_stated(table: Table) -> None:
+    """Refuse a table that lacks a heading which the settings name. In a folder of files, only some may have it."""
+    source = table.source
+    present = {text.casefold() for heading in table.headings for text in (heading.text, heading.name)}
+    places = [source.path.name, source.label] + ([] if "/" in source.label else [source.part])
+    for named, role in source.settings.column_roles(*places).items():
+        if named not in present and role != "ignore" and not named.isdigit():
+            headings = listed((heading.text for heading in table.headings), 20)
+            raise source.refusal(f"[columns] gives {named!r} for {role}, but its headings are {headings}; correct it")
+
+
+def read_sheets(source: Source, is_header: IsHeader, headers_only: bool = False) -> list[Sheet]:
+    """Return each sheet of the file that has the wanted header. With ``headers_only``, rows may be left out."""
+    source.check_size()
+    roles = stated_roles(source)
+
+    def wanted(cells: Sequence[str]) -> bool:
+        labels = {cell.rstrip().endswith(":") for cell in cells if cell.strip()}
+        if len(labels) > 1:  # a title line, such as Well: A-1
+            return False
+        return is_header({h.restated(h.heading(cell), roles).key for cell in cells[: limits.CURVES]} - {""})
+
+    suffix = source.path.suffix.lower()
+    if suffix == ".parquet":
+        return parquet_sheets(source, wanted)
+    if suffix in WORKBOOKS:
+        return list(workbook_sheets(source, wanted))
+    text = source.text()
+    text = text[: text.find("\n", 500_000)] if headers_only and "\n" in text[500_000:] else text
+    sheet = text_sheet(source, text, wanted)
+    return [sheet] if sheet else []
+
+
+def stated_roles(source: Source) -> dict[str, str]:
+    """Return the roles that the settings give to this file's headings."""
+    return source.settings.column_roles(source.part, source.path.name, source.label)
 
 
 def to_table(source: Source, sheet: Sheet, whole_rows: bool = False) -> Table:
@@ -47,10 +103,10 @@ def to_table(source: Source, sheet: Sheet, whole_rows: bool = False) -> Table:
         pc.utf8_trim_whitespace(cells) if text else cells for cells, text in zip(sheet.columns, texts, strict=True)
     ]
     named = _WELL_NAME.search(sheet.title)
-    headings = [h.heading(text) for text in sheet.header]
-    table = Table(
-        source, headings, columns, sheet.lines, sheet.title, named[1].strip() if named else "", sheet.separator
-    )
+    well = named[1].strip().strip("'") if named else ""
+    roles = stated_roles(source)
+    headings = [h.restated(h.heading(text), roles) for text in sheet.header]
+    table = Table(source, headings, columns, sheet.lines, sheet.title, well, sheet.separator)
     if not all(texts):
         return table
 
@@ -64,7 +120,8 @@ def to_table(source: Source, sheet: Sheet, whole_rows: bool = False) -> Table:
         source.report("comment row", f"lines {listed(table.lines[comments])} begin with # and were skipped", "note")
     table = table.rows(filled & ~repeated & ~comments)
     if len(table) and _are_units(table, first := _row(table, 0)):
-        headings = [h.heading(text, unit.strip("-")) for text, unit in zip(sheet.header, first, strict=True)]
+        pairs = zip(sheet.header, first, strict=True)
+        headings = [h.restated(h.heading(text, unit.strip("-")), roles) for text, unit in pairs]
         table = replace(table, headings=headings).rows(np.arange(1, len(table)))
     while len(table) > 1 and (label := _summary_label(_row(table, len(table) - 1))):
         source.report("row of totals", f"the row headed {label} was skipped", "note", table.lines[-1])

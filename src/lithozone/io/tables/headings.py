@@ -1,10 +1,12 @@
 """Column headings: their usual synonyms, and the units written into them."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 
+from lithozone.io.geodesy import without_georeference
 from lithozone.io.measures import Length, length_unit
 from lithozone.io.names import clean
 from lithozone.model.curves import CATALOGUE, catalogue_name, unit_key
@@ -14,46 +16,64 @@ def _keys(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
+def _joined(*parts: str) -> tuple[str, ...]:
+    """Return every key made of one word from each part, in which - stands for no word."""
+    return tuple("".join(words).replace("-", "") for words in product(*map(str.split, parts)))
+
+
 # Each list is in order of preference, in lower case and without separators or units.
 WELL = _keys("well wellname wellbore wellborename wlbname wlbwellborename borehole boreholename commonwellname wellid "
-             "wellidentifier welllabel hole holeid wellno wellnumber скважина")  # fmt: skip
+             "wellidentifier welllabel hole holeid bhid dhid drillhole wellno wellnumber скважина")  # fmt: skip
 UWI = _keys("uwi uniquewellid uniquewellidentifier welluwi uwiapi uwiapinum api apinumber apino api14 api12 api10")
 MD = _keys("md measureddepth mdepth mdrt mdkb mdrkb mdbrt mddf depthmd mddepth mmdepth dept deptmd depth depthkb "
            "depthrkb depthrt depthmdrt depthmdkb depthmdrkb ahd tdep holedepth logdepth глубина")  # fmt: skip
 TOP_DEPTH = _keys("topmd mdtop topdepth depthtop topdepthmd topmdrt topmdkb topmdrkb lsutopdepth pickdepth pickmd "
                   "markerdepth formationtopdepth from depthfrom fromdepth mdfrom frommd start startdepth startmd "
-                  "topt litht topdept")  # fmt: skip
+                  "topt litht topdept formationtopmd formationdepth topmeasureddepth")  # fmt: skip
 BASE = _keys("base bottom bot basemd mdbase bottommd mdbottom basedepth depthbase bottomdepth depthbottom botdepth "
              "lsubottomdepth to depthto todepth mdto tomd end enddepth endmd stop topb lithb")  # fmt: skip
 TVDSS = _keys("tvdss ztvdss tvdmsl depthtvdss toptvdss tvdsstop sstvd tvdsubsea subsea subseadepth depthss "
-              "topss ss")  # fmt: skip
-ELEVATION = _keys("z zloc elevation elev topelevation topz")
+              "topss ss tvdssdepth subseatop subseatvd")  # fmt: skip
+ELEVATION = _keys("z zloc elevation elev topelevation topz topelev depthelev subseaelevation subseaelev")
 TVD = _keys("tvd tvdkb tvdrkb tvdrt tvdbrt trueverticaldepth verticaldepth depthtvd toptvd tvdtop")
 EASTING = _keys("easting x xutme utmx xutm utme utmeasting surfacex surfx surfaceeasting xcoord xcoordinate xloc "
                 "wellheadx wlbewutm eastings")  # fmt: skip
 NORTHING = _keys("northing y yutmn utmy yutm utmn utmnorthing surfacey surfy surfacenorthing ycoord ycoordinate yloc "
                  "wellheady wlbnsutm northings")  # fmt: skip
-LATITUDE = _keys("latitude lat lati surfacelatitude surflat surfacelat latdd wlbnsdecdeg")
-LONGITUDE = _keys("longitude lon long lng surfacelongitude surflon surflong surfacelon londd longdd wlbewdecdeg")
+_SURFACE = "surface surf sh shl surfacehole wellhead"
+EASTING += _joined(_SURFACE, "x easting") + _joined("x easting", f"{_SURFACE} utm coord")
+NORTHING += _joined(_SURFACE, "y northing") + _joined("y northing", f"{_SURFACE} utm coord")
+_DEGREES = f"- dd dec decimal decdeg {_SURFACE}"
+LATITUDE = _joined(f"- {_SURFACE} dec north south", "latitude lat lati", f"{_DEGREES} n north south")
+LATITUDE += _keys("wlbnsdecdeg")
+LONGITUDE = _joined(f"- {_SURFACE} dec east west", "longitude lon long lng", f"{_DEGREES} e w east west")
+LONGITUDE += _keys("wlbewdecdeg wlbewdesdeg")
 KB = _keys("kb kbelevation kbelev elevkb elevationkb ekb rkb kbe kellybushing kellybushingelevation welldatumvalue "
            "datumelevation datumelev referenceelevation eref rte rtelevation dfe dfelevation edf "
            "wlbkellybushelevation rt df datum")  # fmt: skip
 TOTAL_DEPTH = _keys("td tdmd totaldepth wlbtotaldepth")
 TOP_NAME = _keys("surface surfacename horizon horizonname topname topn marker markername pick pickname formation "
                  "formationname formationtop form fm fmname lsuname stratunit stratunitname")  # fmt: skip
+TOP_NAME += _joined("formation fm horizon marker surface pick", "top -", "name - code")
+TOP_NAME += _joined("- litho", "strat stratigraphic stratigraphical geologic geological", "unit name", "- name")
 FACIES = _keys("facies lithofacies faciesname corefacies lithology lith litho lithn rocktype faciescode lithcode lfc")
 INCLINATION = _keys("inclination inc incl incli dev devi deviation drift driftangle angle holeangle")
+INCLINATION += _joined("inc incl inclination deviation", "angle") + _keys("holedeviation holeinclination dip dipangle")
 AZIMUTH = _keys("azimgn azimuthgrid gridazimuth azigrid azimgrid azimuth azi azim az azm hazi azimtn azimuthtrue "
                 "trueazimuth direction bearing")  # fmt: skip
+AZIMUTH += _joined("- hole drift", "azimuth azim azi", "- true tn grid gn mag magnetic angle") + _keys("driftdirection")
+AZIMUTH += _keys("holedirection magneticazimuth magazimuth")
 TWT = _keys("twt twtpicked twtt twowaytime twowaytraveltime timetwt")
 OWT = _keys("owt owtt onewaytime onewaytraveltime timeowt")
 UNIT = _keys("unit units depthunit depthunits mdunit uom")
 
 _OTHER_UNITS = {"ms": "ms", "msec": "ms", "s": "s", "sec": "s", "deg": "deg", "degrees": "deg", "dega": "deg"}
-_OTHER_UNITS |= {"degree": "deg", "rad": "rad", "radians": "rad"}
+_OTHER_UNITS |= {"degree": "deg", "rad": "rad", "radians": "rad"} | dict.fromkeys(_keys("gon gons grad grads"), "gon")
 _FUSED = re.compile(r"(m|ft)(md|mdrt|mdkb|mdrkb|rkb|kb|rt|brt|tvd|tvdss|ss)")
 _REFERENCES = {word: word for word in _keys("md tvd tvdss ss twt owt top base grid true")}
 _REFERENCES |= dict.fromkeys(_keys("mdrt mdkb mdrkb"), "md") | dict.fromkeys(_keys("msl bmsl bsl subsea sstvd"), "ss")
+_REFERENCES |= dict.fromkeys(_keys("asl masl amsl elevation elev"), "elev")
+_BOTTOM_HOLE = _keys("bottom bottomhole bh bhl td toe target")
 _BRACKETED = re.compile(r"(.*?\S)[\s_]*[(\[]\s*([^()\[\]]*?)\s*[)\]]")
 
 
@@ -62,6 +82,8 @@ class Heading:
     """A column's heading. ``key`` is what synonyms are compared with, and ``unit`` a length, time or angle in it.
 
     ``name`` and ``bracket`` are the text before and inside a closing bracket, as in ``RHOB (g/cc)``.
+    ``remarks`` are the bracket's words that went into neither key nor unit. ``stated`` says that the key is from
+    the settings, and so is no guess.
     """
 
     text: str
@@ -69,6 +91,8 @@ class Heading:
     unit: str
     name: str
     bracket: str
+    remarks: tuple[str, ...] = ()
+    stated: bool = False
 
     @property
     def length(self) -> Length | None:
@@ -88,19 +112,46 @@ def heading(text: str, unit: str = "") -> Heading:
             name, bracket = suffixed[1], suffixed[2]
     found = bracket if length_unit(bracket) else ""
     kept: list[str] = []
-    named, remarked = (re.findall(r"[^\W_]+", part.casefold()) for part in (name, "" if found else bracket))
+    remarks: list[str] = []
+    named = _words(without_georeference(name))
+    remarked = [] if found else _words(without_georeference(f"x {bracket}"))[1:]
     for place, word in enumerate(named + remarked):
         if fused := _FUSED.fullmatch(word):
             found, word = found or fused[1], fused[2]
         elif kept and word != "in" and (length_unit(word) or word in _OTHER_UNITS):
             found, word = found or _OTHER_UNITS.get(word, word), ""
-        # Brackets hold remarks, such as (WGS84), but also what makes a depth measured or vertical.
-        if place >= len(named):
-            of_depth = not {"depth", "dept", "tvd", "top", "base"}.isdisjoint(kept)
-            word = _REFERENCES.get(word, "") if of_depth or word in ("tvdss", "tvd", "grid", "true") else ""
+        if word and place >= len(named):
+            meaning = _meaning_in_bracket(word, kept)
+            remarks += [] if meaning else [word]
+            word = meaning
         if word and word not in kept and not (kept and word == "in"):
             kept.append(word)
-    return Heading(text, "".join(kept), found, name, bracket)
+    return Heading(text, "".join(kept), found, name, bracket, tuple(remarks))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _meaning_in_bracket(word: str, before: list[str]) -> str:
+    """Return what a word in a bracket adds to the key, as TVDSS does to a depth; most words add nothing."""
+    key = "".join(before)
+    if word in _BOTTOM_HOLE and key in (*LATITUDE, *LONGITUDE, *EASTING, *NORTHING):
+        return "bottomhole"
+    if word in ("min", "minutes") and key in (*INCLINATION, *AZIMUTH):
+        return "min"
+    if word in ("mag", "magnetic") and key in AZIMUTH:
+        return "magnetic"
+    of_depth = not {"depth", "dept", "tvd", "top", "base"}.isdisjoint(before)
+    return _REFERENCES.get(word, "") if of_depth or word in ("tvdss", "tvd", "grid", "true") else ""
+
+
+def restated(guess: Heading, roles: Mapping[str, str]) -> Heading:
+    """Return a heading with the key that the settings give it. ``roles`` maps headings, in lower case, to roles."""
+    role = roles.get(guess.text.casefold()) or roles.get(guess.name.casefold())
+    if role is None:
+        return guess
+    return replace(guess, key="" if role == "ignore" else role.replace("_", ""), remarks=(), stated=True)
 
 
 def has(keys: Iterable[str], *synonyms: tuple[str, ...]) -> bool:

@@ -10,6 +10,7 @@ from lithozone.io import limits
 from lithozone.io.measures import Length
 from lithozone.model import Array
 
+from .headings import Heading
 from .table import Table
 
 #: The top and base of each well's log, in metres.
@@ -41,6 +42,13 @@ def drop_rows(
     count = "this row was" if len(lines) == 1 else f"this row and {len(lines) - 1} more were"
     table.source.report(kind, f"{why}; {count} left out", "note" if note else "warning", lines.iloc[0])
     return frame[~dropped]
+
+
+def in_degrees(heading: Heading, x: Array, y: Array) -> bool:
+    """Say whether columns headed X and Y, with no unit, hold longitude and latitude."""
+    xy = np.array([x, y])[:, np.isfinite(x + y) & (x != 0)]
+    plain = heading.key in ("x", "surfacex") and not heading.unit
+    return bool(plain and xy.size and (np.abs(xy).max(axis=1) <= (180, 90)).all() and (xy.round(2) != xy).any())
 
 
 def past_limits(depths: pd.Series, unit: Length | None) -> pd.Series:

@@ -1,7 +1,8 @@
 """A table of any format, with its columns found by their synonyms and its units gathered."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,12 +19,18 @@ from .cells import NULLS, AmbiguousNumber, decimal_mark, to_names, to_numbers
 _UNIT = r"[\s:=,;(\[\"]+(m|metres?|meters?|ft|feet|ftus)\b"
 _DEPTH_UNIT = re.compile(rf"(?im)(?:depth[ _]*units?|^\W*units?(?: in depth)?|\bdepths?\b[^\n]{{0,30}}?\bin){_UNIT}")
 _XY_UNIT = re.compile(rf"(?i)(?:unit in x and y direction|x-coordinate: *[-\d.]+|xy units?){_UNIT}")
+_LEASE = ("lease", "leasename")
+_WELL_NUMBER = ("wellno", "wellnumber", "wellnum")
+_NUMBER_ONLY = re.compile(r"|#? ?([A-Z]{1,2}[ -]?)?\d{1,4}([ -]?[A-Z\d]{1,4}){0,2}")
 _DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Headings and the cells below them. ``well`` is the well that the title or the sheet names, if any."""
+    """Headings and the cells below them. ``well`` is the well that the title or the sheet names, if any.
+
+    ``taken`` records what each column that has been read was taken for.
+    """
 
     source: Source
     headings: list[h.Heading]
@@ -32,22 +39,58 @@ class Table:
     title: str = ""
     well: str = ""
     separator: str = ""
+    taken: dict[int, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def find(self, *synonyms: tuple[str, ...]) -> int | None:
         """Return the column under the most preferred of the synonyms, refusing two that contradict each other."""
-        for key in (key for choices in synonyms for key in choices):
-            found = [place for place, heading in enumerate(self.headings) if heading.key == key]
-            if not found:
+        keys = [key for choices in synonyms for key in choices if key in self._places]
+        stated = [place for key in keys for place in self._places[key] if self.headings[place].stated]
+        if stated or not keys:
+            return next(iter(stated), None)
+        first, *others = self._places[keys[0]]
+        for other in others:
+            if self.headings[other].unit == self.headings[first].unit and self.columns[other] != self.columns[first]:
+                twins = " and ".join(dict.fromkeys(self.headings[place].text for place in (first, other)))
+                raise self.source.refusal(f"two columns are headed {twins}, and they differ; remove one")
+        return first
+
+    def take(self, role: str, *synonyms: tuple[str, ...]) -> int | None:
+        """Find a column, and record what it is taken for."""
+        return self.use(role, self.find(*synonyms))
+
+    def use(self, role: str, column: int | None) -> int | None:
+        """Record what a column is taken for, and return it."""
+        if column is not None:
+            self.taken[column] = role
+        return column
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """What each heading was taken for; empty for a column that was not read."""
+        return {heading.text: self.taken.get(place, "") for place, heading in enumerate(self.headings) if heading.text}
+
+    def column_of(self, words: Collection[str], among: Iterable[int] | None = None) -> int | None:
+        """Return the first unread column that holds nothing but these words, which are in lower case."""
+        for place in range(len(self.columns)) if among is None else among:
+            if place in self.taken or not 0 <= place < len(self.columns) or self.headings[place].stated:
                 continue
-            first = self.headings[found[0]]
-            for other in found[1:]:
-                if self.headings[other].unit == first.unit and self.columns[other] != self.columns[found[0]]:
-                    raise self.source.refusal(f"two columns are headed {first.text}, and they differ; remove one")
-            return found[0]
+            cells = self.columns[place]
+            # A look at the first cell spares reading the many columns that cannot be the one.
+            if pa.types.is_large_string(cells.type) and len(cells) and self.cell(0, place).casefold() in ("", *words):
+                held = {name.casefold() for name in to_names(cells)[1]} - {""}
+                if held and held.issubset(words):
+                    return place
         return None
+
+    def lowered(self, column: int | None) -> Array:
+        """Return ``text`` in lower case."""
+        if column is None:
+            return self.text(None)
+        places, names = to_names(self.columns[column])
+        return np.array([name.casefold() for name in names], dtype=object)[places]
 
     def text(self, column: int | None) -> Array:
         """Return a column as cleaned text; a column that the table lacks is empty."""
@@ -99,7 +142,8 @@ class Table:
     def unit_column(self) -> int | None:
         """The column of depth units. A column headed Unit may as well hold the names of rock units."""
         column = self.find(h.UNIT)
-        return column if column is not None and all(map(length_unit, set(self.text(column)) - {""})) else None
+        of_lengths = column is not None and all(map(length_unit, set(self.text(column)) - {""}))
+        return self.use("depth unit", column) if of_lengths else None
 
     def depth_unit(self, *columns: int | None) -> Length | None:
         """Return the one unit that the settings, these columns' headings, a column of units or the title give."""
@@ -126,10 +170,13 @@ class Table:
 
     def wells(self, column: int | None = None) -> tuple[Array, Array]:
         """Return each row's well and UWI. Both are empty where the table has no column for them."""
-        column, id_column = self.find(h.WELL) if column is None else column, self.find(h.UWI)
+        column = self.use("well", self.find(h.WELL) if column is None else column)
+        id_column = self.take("uwi", h.UWI)
         names, ids = self._identifiers(column, True), self._identifiers(id_column, column is None)
         if column is None and id_column is None:
             return names, ids
+        if column is not None and not self.headings[column].stated:
+            names = self._whole_names(column, names)
         ids_of: dict[str, set[str]] = {}
         for name, uwi in set(zip(names, ids, strict=True)) if id_column is not None else ():
             ids_of.setdefault(name, set()).update([well_key(uwi)] if uwi else [])
@@ -158,6 +205,17 @@ class Table:
             return names[above], ids[above]
         return names, ids
 
+    def _whole_names(self, column: int, names: Array) -> Array:
+        """Join a lease or name to the well's number, where the table gives them apart: Heron and 1 are Heron 1."""
+        lease, number = self.find(_LEASE), self.find(_WELL_NUMBER)
+        if lease is not None and all(map(_NUMBER_ONLY.fullmatch, set(names))):
+            first, second = self.text(self.use("lease", lease)), names
+        elif number not in (None, column) and not any(re.search(r"\d", name) for name in set(names)):
+            first, second = names, self.text(self.use("well number", number))
+        else:
+            return names
+        return np.array([" ".join(pair).strip() for pair in zip(first, second, strict=True)], dtype=object)
+
     def _identifiers(self, column: int | None, needed: bool) -> Array:
         if column is None:
             return self.text(None)
@@ -174,6 +232,13 @@ class Table:
             message = f"{listed(dates)}: a spreadsheet may have made dates of names; format the column as text"
             self.source.report("well named like a date", message)
         return np.array([re.sub(r"^(\d{9,})\.0$", r"\1", name) for name in names], dtype=object)[places]
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, heading in enumerate(self.headings):
+            places.setdefault(heading.key, []).append(place)
+        return places
 
     @cached_property
     def _decimal_mark(self) -> str | None:

@@ -1,17 +1,15 @@
-"""From the rows of tops tables to a field's tops: measured depths, one spelling, one interpreter, one level."""
+"""From the rows of tops tables to a field's tops: one spelling, one interpreter, one level."""
 
 import re
-from collections.abc import Collection, Mapping
 
-import numpy as np
 import pandas as pd
 
-from lithozone.io import limits
-from lithozone.io.measures import Length
 from lithozone.io.names import label_key, listed, usual_spellings
 from lithozone.io.settings import FILE_NAME, Settings
-from lithozone.io.tables.rows import Rows, Spans, drop_rows, in_logs, settle_unit, share
-from lithozone.model import METRES, Array, Finding, InputError, Well, tops_table
+from lithozone.io.tables.rows import Spans, in_logs
+from lithozone.model import METRES, Finding, InputError
+
+from .remarks import NOT_REACHED, worded
 
 _TYPES = {
     "contact": re.compile(
@@ -24,65 +22,27 @@ _TYPES = {
 _LEVELS = {"gp": "group", "grp": "group", "fm": "formation", "mb": "member", "mbr": "member"}
 
 
-def depths_along(well: Well, vertical: Array, subsea: bool) -> Array:
-    """Return the measured depth at which the hole first reaches each TVDSS, or each depth below its datum."""
-    stations = np.empty(0) if well.trajectory is None else well.trajectory.md
-    md = np.union1d([0.0, limits.DEEPEST], np.linspace(stations[0], stations[-1], 2000) if len(stations) else [])
-    below = well.tvdss(md) if subsea else well.tvd(md) - well.tvd(0.0)
-    if np.isnan(below).any():
-        return np.full(len(vertical), np.nan)
-    deepening = below > np.maximum.accumulate(np.append(-np.inf, below[:-1]))
-    return np.interp(vertical, below[deepening], md[deepening], left=np.nan, right=np.nan)
-
-
-def measured_tops(rows: Rows, wells: Mapping[str, Well], spans: Spans, log_units: Collection[str]) -> pd.DataFrame:
-    """Return the rows with ``md`` in metres, settling ``rows.unit`` and the sign of subsea depths on the way."""
-    frame = rows.frame.reset_index(drop=True)
-    vertical = frame["md"].isna() & (frame["status"] != "absent")
-    by_well = frame[vertical].groupby("well", sort=False)[["tvdss", "tvd"]]
-    picks = [(wells[name], group.index, group["tvdss"].to_numpy(), group["tvd"].to_numpy()) for name, group in by_well]
-
-    def reading(unit: Length) -> tuple[Array, int]:
-        options = []
-        for sign in (1, -1) if picks else (1,):
-            md = frame["md"].to_numpy() * unit.metres
-            for well, places, tvdss, tvd in picks:
-                md[places] = depths_along(well, sign * tvdss * unit.metres, subsea=True)
-                if np.isnan(tvdss).any():
-                    md[places] = np.where(np.isnan(tvdss), depths_along(well, tvd * unit.metres, False), md[places])
-            options.append((np.nansum(in_logs(frame["well"], md, spans)[vertical]) * (2 if sign > 0 else 1), sign, md))
-        _, sign, md = max(options, key=lambda option: option[:2])
-        return md, sign
-
-    def fit(unit: Length) -> float:
-        return share(in_logs(frame["well"], reading(unit)[0], spans))
-
-    rows.unit = rows.unit or settle_unit(rows.table, log_units, fit)
-    md, sign = reading(rows.unit)
-    if sign < 0:
-        rows.table.source.report(
-            "sign of TVDSS", "its vertical depths fit the logs only with their sign reversed; read so"
-        )
-    frame = frame.assign(md=md)
-    lost = vertical & frame["md"].isna()
-    why = f"{listed(frame['well'][lost])}: a vertical depth that the hole does not reach, or no datum to place it by"
-    return drop_rows(rows.table, frame, lost, "top without a measured depth", why)
-
-
 def choose_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> pd.DataFrame:
-    """Return ``Field.tops``, and say what was chosen where the tables offered more than one interpretation."""
+    """Return the picks to keep, and say what was chosen where the tables offered more than one interpretation."""
     frame = classify_tops(frame, settings, findings)
     frame = _one_level(_one_interpreter(frame, settings, findings), settings, findings)
     if predicted := int((frame["origin"] == "predicted").sum()):
         message = f"{predicted} tops were picked by lithozone (status picked, or its stamp) and are not learned from"
         findings.append(Finding("our own picks", f"{message}; accept them in the workbench to use them"))
-    return tops_table(frame.drop(columns="tvdss").drop_duplicates(["well", "top", "md", "origin"]))
+    # Of two rows for one pick, the one that is a crossing of the horizon stands.
+    first = frame.sort_values("type", key=lambda types: types != "horizon", kind="stable")
+    return first.drop_duplicates(["well", "top", "md", "origin"]).sort_index()
 
 
 def classify_tops(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> pd.DataFrame:
     """Give each top one spelling, and tell horizons from contacts, faults and other markers."""
     frame = frame.assign(top=respelt(frame["top"], "top", findings))
-    return frame.assign(type=_types(frame, settings, findings))
+    frame = frame.assign(type=_types(frame, settings, findings))
+    short = worded(frame["qualifier"].to_numpy(), NOT_REACHED) & (frame["type"] == "horizon")
+    if short.any():
+        message = f"{short.sum()} picks in {listed(frame['well'][short])} are marked not reached"
+        findings.append(Finding("top not reached", f"{message}; kept with their depths, but not learned from", "note"))
+    return frame.assign(type=frame["type"].mask(short, "other"))
 
 
 def respelt(names: pd.Series, kind: str, findings: list[Finding]) -> pd.Series:
@@ -98,9 +58,11 @@ def _types(frame: pd.DataFrame, settings: Settings, findings: list[Finding]) -> 
     chosen = {label_key(name): kind for name, kind in settings.types.items()}
     # Petrel types every row Other unless someone has set it, and then the column says nothing.
     telling = not frame["type"].isin(["other", ""]).all() or (frame["type"] == "").any()
+    varied = frame["type"].isin(["fault", "contact"]).any()  # else Horizon may be a default too
 
     def type_of(name: str, written: str) -> str:
         stated = next((kind for kind in _TYPES if kind in written and telling), None)
+        stated = stated or ("horizon" if written == "horizon" and varied else None)
         named = next((kind for kind, pattern in _TYPES.items() if pattern.search(name)), None)
         return chosen.get(label_key(name)) or stated or named or "horizon"
 

@@ -10,13 +10,32 @@ from lithozone.io.measures import Length, degrees, length_unit, number
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
 from lithozone.io.tables.cells import NULLS
-from lithozone.io.tables.files import read_tables
+from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, drop_rows, start_frame
 from lithozone.io.tables.table import Table
-from lithozone.io.tops.table import one_or_each
 from lithozone.model import METRES, Array
 
 _NAMES = (*h.WELL, "name")
+_YES = (
+    "yes",
+    "y",
+    "true",
+    "t",
+    "1",
+    "1.0",
+    "x",
+    "✓",
+    "✔",
+    "done",
+    "finished",
+    "complete",
+    "ja",
+    "oui",
+    "sí",
+    "si",
+    "да",
+)
+_NO = ("", "no", "n", "false", "f", "0", "0.0", "-", "nan", "n/a", "na", "not yet", "nei", "nein", "non", "нет")
 
 
 @dataclass(frozen=True)
@@ -41,7 +60,7 @@ def is_heads(keys: set[str]) -> bool:
 
 def read_heads(source: Source) -> list[Rows]:
     """Return a row for each well: ``file``, ``parent``, position, ``kb`` and ``td``."""
-    known = (*h.EASTING, *h.LATITUDE, *h.KB, "file", "parent")
+    known = (*h.EASTING, *h.LATITUDE, *h.KB, "file", "parent", "finished")
     tables = read_tables(source, lambda keys: is_heads(keys) and h.has(keys, known)) or read_tables(source, is_heads)
     if not tables:
         raise source.refusal("no row of headings has a well's name; head that column well")
@@ -78,12 +97,27 @@ def _head_rows(table: Table) -> Rows:
         longitude=longitude,
         kb=table.numbers(kb),
         td=table.numbers(td),
+        finished=_finished(table),
     )
     frame = frame.drop_duplicates([column for column in frame if column != "line"])
     again = frame.duplicated(["well", "file"])
     frame = drop_rows(table, frame, again, "well listed twice", "an earlier row gives this well other values")
     # The unit of a datum is often left to the depths beside it.
     return Rows(table, frame, table.depth_unit(kb) or table.depth_unit(td))
+
+
+def _finished(table: Table) -> Array:
+    """Return yes for each well whose tops the user calls complete, and empty text for the others."""
+    column = table.take("finished", ("finished", "topsfinished"))
+    answers = table.lowered(column)
+    unclear = ~np.isin(answers, [*_YES, *_NO])
+    if column is not None and unclear.any():
+        row = unclear.argmax()
+        message = (
+            f"{table.headings[column].text} holds {table.cell(row, column)!r}, which was taken as no; write yes or no"
+        )
+        table.source.report("neither yes nor no", message, line=table.lines[row])
+    return np.where(np.isin(answers, _YES), "yes", "").astype(object)
 
 
 def _numeric(table: Table, synonyms: tuple[str, ...]) -> int | None:

@@ -13,7 +13,7 @@ from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
 from lithozone.io.tables.files import read_tables
 from lithozone.io.tables.table import Table
-from lithozone.io.tops.choice import depths_along
+from lithozone.io.tops.depths import depths_along
 from lithozone.model import Array, Checkshots, Trajectory, Well
 
 from .heads import Head
