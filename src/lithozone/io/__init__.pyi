@@ -1,9 +1,11 @@
 from .convert import read_file as read_file
 from .export.atomic import check_target as check_target
 from .export.atomic import replacing as replacing
+from .export.atomic import staging as staging
 from .export.logs import LOG_FORMATS as LOG_FORMATS
 from .export.logs import logs_format as logs_format
 from .export.logs import write_logs as write_logs
+from .export.ownership import overwriting as overwriting
 from .export.tables import write_table as write_table
 from .export.tops import TOPS_FORMATS as TOPS_FORMATS
 from .export.tops import tops_format as tops_format
