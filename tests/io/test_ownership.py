@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 
 import lithozone as lz
 from lithozone.io.export.atomic import renewing, staging
-from lithozone.io.export.ownership import overwriting
 from lithozone.io.export.record import RECORD
 from lithozone.learning.model_file import StoredModel, write_model
 from lithozone.runtime.monitor import monitor
@@ -33,7 +32,7 @@ WRITERS = {
     "a.sgy": lambda path: lz.io.write_cube(path, TRACE, TRACE, TRACE, 0, 4),
     "a.lzm": lambda path: write_model(path, StoredModel("tops", "chain", {}, {"a": TRACE})),
     "a.png": lambda path: lz.plots.save_figure(Figure((1, 1)), path),
-    "a.html": lambda path: lz.report.write_page(path, "A", [], lz.Field("A", {})),
+    "a.html": lambda path: lz.report.write_page(path, "A", [], lz.Field({})),
 }
 
 
@@ -50,7 +49,7 @@ def test_a_writer_replaces_its_own_file_and_no_other(tmp_path, name):
         write(path)
     assert contents(path.parent) == {name: b"mine"}
 
-    with overwriting():
+    with lz.io.overwriting():
         write(path)
     write(path)
     copy = shutil.copytree(path.parent, tmp_path / "copy", copy_function=shutil.copyfile)
@@ -75,9 +74,9 @@ def test_a_file_of_ours_that_a_field_reads_is_the_user_s(tmp_path, name, setting
     with pytest.raises(lz.InputError, match="part of a field's own data"):
         lz.io.write_tops(PICKS[:0], tmp_path / name)
     with pytest.raises(lz.InputError, match="never overwritten"):
-        lz.io.write_table(PICKS[:0], tmp_path / name, inputs=field.files, overwrite=True)
+        lz.io.write_tops(PICKS[:0], tmp_path / name, inputs=field.files, overwrite=True)
     assert len(lz.read_field(tmp_path).tops) == 1
-    lz.io.write_table(PICKS[:0], tmp_path / name, overwrite=True)
+    lz.io.write_tops(PICKS[:0], tmp_path / name, overwrite=True)
     assert pd.read_csv(tmp_path / name).empty
 
 

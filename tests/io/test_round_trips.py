@@ -68,8 +68,6 @@ def test_tops(format, table):
         path = Path(folder, "out" + lz.io.TOPS_FORMATS[format])
         lz.io.write_tops(table, path, format)
         back = lz.io.read_file(path).table[table.columns]
-    if format == "opendtect":  # whose names are one word
-        table = table.assign(well=table["well"].str.replace(" ", "_"), top=table["top"].str.replace(" ", "_"))
     assert sorted(back.to_numpy().tolist()) == sorted(table.to_numpy().tolist())
 
 
@@ -79,7 +77,7 @@ def test_logs(format, table):
     with tempfile.TemporaryDirectory() as folder:
         files = lz.io.write_logs(table, Path(folder, f"out.{format}"), stamp=["x"])
         read = [lz.io.read_file(file) for file in files]
-        theirs = [lasio.read(str(file), encoding="utf-8-sig") for file in files if format == "las"]
+        theirs = [lasio.read(str(file), encoding="ascii") for file in files if format == "las"]
     back = pd.concat([converted.table for converted in read])
     assert {converted.predicted for converted in read} == {("x",)}
     assert (

@@ -53,6 +53,10 @@ class Record:
         versions = self._versions.get(self._key(path))
         return versions.get(checksum(path)) if versions else None
 
+    def was_written_by(self, writer: str, path: Path) -> bool:
+        """Say whether a writer wrote any version of a file, whatever it holds now."""
+        return writer in self._versions.get(self._key(path), {}).values()
+
     def add(self, checksums: Mapping[Path, str], writer: str) -> None:
         """Enter files that are about to be moved into place."""
         rows = [(self._key(path), value, writer) for path, value in checksums.items()]

@@ -1,7 +1,6 @@
 """Names in plain ASCII, for a format that allows nothing else, with a way back to the user's own spelling."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -29,18 +28,9 @@ def ascii_spellings(names: Iterable[str]) -> dict[str, str]:
 
 
 def spellings_lines(given_by_written: dict[str, str]) -> list[str]:
-    """Return the comment line that ``read_spellings`` reads, or no line if every name is written as it was given."""
+    """Return the comment line from which our reader restores the names; no line if none has changed."""
     changed = {written: given for written, given in given_by_written.items() if written != given}
     return [_LABEL + json.dumps(changed).replace("~", r"\u007e")] if changed else []
-
-
-def read_spellings(text: str) -> dict[str, str]:
-    """Return the names as they were given, by their ASCII spellings, from the text of a file that we wrote."""
-    found = re.search(rf"(?m)^{_LABEL}(\{{.*\}})", text[:200_000]) if _LABEL in text[:1000] else None
-    try:
-        return {written: str(given) for written, given in json.loads(found[1]).items()} if found else {}
-    except ValueError:
-        return {}
 
 
 def _letter(letter: str) -> str:

@@ -1,5 +1,6 @@
 """Writing tops for spreadsheets, Petrel, OpendTect and RMS."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -7,15 +8,38 @@ import numpy as np
 import pandas as pd
 
 from lithozone.io.logs.log import STAMP
-from lithozone.io.names import clean
+from lithozone.io.names import clean, listed
 from lithozone.io.tops.table import INTERPRETERS
-from lithozone.model import METRES, InputError
+from lithozone.model import Finding, counted
+from lithozone.runtime.monitor import notify
 
 from .atomic import replacing
+from .columns import one_unit
+from .ownership import overwriting
 from .tables import TABLE_FORMATS, choose_format, write_table
 
 #: The formats that tops are written in, each with its usual extension.
-TOPS_FORMATS = {**TABLE_FORMATS, "petrel": ".txt", "opendtect": ".dat", "rms": ".csv"}
+TOPS_FORMATS = {**TABLE_FORMATS, "petrel": ".txt", "opendtect": ".dat", "rms": ".csv", "rms-picks": ".txt"}
+
+_LIKELY = 0.5  # the probability from which a pick goes into a format that cannot state it
+_NUMBERS = ("tvdss", "easting", "northing", "md_low", "md_high", "probability")
+_TEXTS = ("interpreter", "qualifier", "type")
+_PETREL_TYPES = {"horizon": "Horizon", "fault": "Fault", "contact": "Contact"}
+_RMS_COLUMNS = {
+    "easting": "X_UTME",
+    "northing": "Y_UTMN",
+    "tvdss": "Z_TVDSS",
+    "md": "MD",
+    "well": "WELL",
+    "top": "HORIZON",
+    "unit": "UNIT",
+    "origin": "ORIGIN",
+    "type": "TYPE",
+    "interpreter": "INTERPRETER",
+    "md_low": "MD_LOW",
+    "md_high": "MD_HIGH",
+    "probability": "PROBABILITY",
+}
 
 
 def tops_format(path: str | Path, format: str | None = None) -> str:
@@ -23,47 +47,64 @@ def tops_format(path: str | Path, format: str | None = None) -> str:
     return choose_format(path, format, TOPS_FORMATS, "tops")
 
 
-def write_tops(picks: pd.DataFrame, path: str | Path, format: str | None = None, inputs: Iterable[Path] = ()) -> None:
+def write_tops(
+    picks: pd.DataFrame,
+    path: str | Path,
+    format: str | None = None,
+    inputs: Iterable[Path] = (),
+    *,
+    overwrite: bool = False,
+) -> None:
     """Write tops, with our own picks stamped so that they are known when read back.
 
     Parameters
     ----------
     picks
-        ``well``, ``top``, ``md`` and ``unit``; where present, also ``origin``, ``type``, ``interpreter``, ``tvdss``
-        in that unit, and ``easting`` and ``northing`` in metres.
+        ``well``, ``top``, ``md`` and ``unit``; where present, also ``origin``, ``type``, ``interpreter``,
+        ``qualifier`` and ``probability``; ``md_low``, ``md_high`` and ``tvdss`` in that unit; and ``easting`` and
+        ``northing`` in metres.
     format
-        One of ``TOPS_FORMATS``; by default that of the path's extension. The three for other programs hold only the
-        tops that have a depth.
+        One of ``TOPS_FORMATS``; by default that of the path's extension. Those for other programs hold only the tops
+        that have a depth. ``opendtect`` and ``rms-picks`` cannot state a probability, so they leave out a predicted
+        pick that is less likely than not.
     inputs
         Files that must not be overwritten.
+    overwrite
+        Whether to replace a file that is not lithozone's.
     """
     chosen = tops_format(path, format)
     if chosen in TABLE_FORMATS:
-        write_table(picks, path, inputs, chosen)
+        write_table(picks, path, inputs, chosen, overwrite=overwrite)
         return
-    unit = one_unit(picks, chosen)
-    defaults = {"tvdss": np.nan, "easting": np.nan, "northing": np.nan, "interpreter": "", "type": "horizon"}
-    rows = picks.assign(**{name: value for name, value in defaults.items() if name not in picks})
-    if "origin" not in rows:
-        rows["origin"] = np.where(rows.get("status", "") == "picked", "predicted", "person")
-    rows = rows.dropna(subset="md")
+    unit, rows = one_unit(picks, chosen), _completed(picks).dropna(subset="md")
     if chosen == "rms":
-        names = {"easting": "X_UTME", "northing": "Y_UTMN", "tvdss": "Z_TVDSS", "md": "MD", "well": "WELL"}
-        names |= {"top": "HORIZON", "unit": "UNIT", "origin": "ORIGIN"}
-        write_table(rows[list(names)].rename(columns=names), path, inputs, "csv")
+        write_table(_rms_points(rows), path, inputs, "csv", overwrite=overwrite)
         return
-    lines = _petrel(rows, unit) if chosen == "petrel" else _opendtect(rows, unit)
-    with replacing(path, inputs) as scratch:
+    if chosen != "petrel":
+        rows = _likely(rows, path)
+    lines = {"petrel": _petrel, "opendtect": _opendtect, "rms-picks": _rms_picks}[chosen](rows, unit)
+    with overwriting(overwrite), replacing(path, inputs) as scratch:
         scratch.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\r\n" if chosen == "petrel" else "\n")
 
 
-def one_unit(table: pd.DataFrame, format: str) -> str:
-    units = set(table["unit"].unique()) or {"m"}
-    if len(units) > 1 or not units <= set(METRES):
-        raise InputError(
-            f"{format} needs one depth unit, m or ft, and the table has none or several; state it with --unit"
-        )
-    return str(units.pop())
+def _completed(picks: pd.DataFrame) -> pd.DataFrame:
+    """Return the picks with every column that a format may want."""
+    rows = picks.assign(**{name: picks[name].astype(float) if name in picks else np.nan for name in _NUMBERS})
+    rows = rows.assign(**{name: picks[name].astype(object).fillna("") if name in picks else "" for name in _TEXTS})
+    rows["type"] = rows["type"].replace("", "horizon")
+    if "origin" not in rows:
+        rows["origin"] = np.where(rows.get("status", "") == "picked", "predicted", "person")
+    rows["interpreter"] = rows["origin"].astype(object).map(INTERPRETERS).fillna(rows["interpreter"])
+    return rows.astype({"well": str, "top": str})
+
+
+def _likely(rows: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    doubtful = (rows["origin"] == "predicted") & (rows["probability"] < _LIKELY)
+    if doubtful.any():
+        which = listed(rows.loc[doubtful, "top"] + " in " + rows.loc[doubtful, "well"])
+        message = f"{counted(doubtful.sum(), 'pick')} less likely than not stayed out, since the format cannot say so"
+        notify(Finding("doubtful picks not exported", f"{message}: {which}", file=Path(path).name))
+    return rows[~doubtful]
 
 
 def _number(value: float) -> str:
@@ -75,21 +116,58 @@ def _quoted(text: str) -> str:
 
 
 def _petrel(rows: pd.DataFrame, unit: str) -> list[str]:
-    lines = ["# Petrel well tops", "# Unit in X and Y direction: m", f"# Unit in depth: {unit}", "VERSION 2"]
-    lines += ["BEGIN HEADER", "X", "Y", "Z", "MD", "Type", "Surface", "Well", "Interpreter", "END HEADER"]
-    for row in rows.itertuples():
-        numbers = map(_number, (row.easting, row.northing, -row.tvdss, row.md))
-        kind = {"horizon": "Horizon", "fault": "Fault"}.get(row.type, "Other")
-        names = map(_quoted, (row.top, row.well, INTERPRETERS.get(row.origin, row.interpreter)))
-        lines.append(" ".join([*numbers, kind, *names]))
-    return lines
+    columns = {
+        "X": map(_number, rows["easting"]),
+        "Y": map(_number, rows["northing"]),
+        "Z": map(_number, -rows["tvdss"]),
+        "MD": map(_number, rows["md"]),
+        "Type": (_PETREL_TYPES.get(kind, "Other") for kind in rows["type"]),
+        "Surface": map(_quoted, rows["top"]),
+        "Well": map(_quoted, rows["well"]),
+        "Interpreter": map(_quoted, rows["interpreter"]),
+    }
+    for heading, name in (
+        ("Confidence factor", "probability"),
+        ("FLOAT,MD low", "md_low"),
+        ("FLOAT,MD high", "md_high"),
+    ):
+        if rows[name].notna().any():
+            columns[heading] = map(_number, rows[name])
+    if (rows["qualifier"] != "").any():
+        columns["STRING,Qualifier"] = map(_quoted, rows["qualifier"])
+    lines = [
+        "# Petrel well tops",
+        "# Unit in X and Y direction: m",
+        f"# Unit in depth: {unit}",
+        "# Written by lithozone",
+        "VERSION 2",
+    ]
+    return [*lines, "BEGIN HEADER", *columns, "END HEADER", *map(" ".join, zip(*columns.values(), strict=True))]
+
+
+def _rms_points(rows: pd.DataFrame) -> pd.DataFrame:
+    """xtgeo drops a point that has an empty cell, so what is not known is written as it writes that."""
+    filled = rows.fillna({"md_low": -999.0, "md_high": -999.0, "probability": -999.0})
+    filled["interpreter"] = filled["interpreter"].replace("", "UNDEF")
+    return filled[list(_RMS_COLUMNS)].rename(columns=_RMS_COLUMNS)
+
+
+def _ours_first(rows: pd.DataFrame, unit: str) -> tuple[pd.DataFrame, str]:
+    """For a format with no column to stamp: put our picks first, and return the words that count them."""
+    predicted, accepted = (rows[rows["origin"] == origin] for origin in ("predicted", "accepted"))
+    words = f"Depth unit: {unit}. {STAMP}: the first {len(predicted)} rows; accepted: the next {len(accepted)}"
+    return pd.concat([predicted, accepted, rows[~rows["origin"].isin(INTERPRETERS)]]), words
 
 
 def _opendtect(rows: pd.DataFrame, unit: str) -> list[str]:
-    """The format has no column to stamp, so our picks come first and one header line counts them."""
-    ours = [rows[rows["origin"] == origin] for origin in INTERPRETERS]
-    lines = [f"# Depth unit: {unit}. {STAMP}: the first {len(ours[0])} rows; accepted: the next {len(ours[1])}"]
-    for row in pd.concat([*ours, rows[~rows["origin"].isin(INTERPRETERS)]]).itertuples():
-        well, top = (clean(name).replace(" ", "_").replace('"', "''") for name in (row.well, row.top))
-        lines.append(f"{well}\t{_number(row.md)}\t{top}")
-    return lines
+    rows, words = _ours_first(rows, unit)
+    return [f"# {words}", *(f"{_quoted(row.well)}\t{_number(row.md)}\t{_quoted(row.top)}" for row in rows.itertuples())]
+
+
+def _rms_picks(rows: pd.DataFrame, unit: str) -> list[str]:
+    def word(name: str) -> str:
+        return name if re.fullmatch(r"[\w/.+-]+", name) else _quoted(name)
+
+    rows, words = _ours_first(rows, unit)
+    lines = (f"{word(row.top)} {word(row.well)} {_number(row.md)}" for row in rows.itertuples())
+    return [f"# Horizon, well, MD. {words}", *lines]
