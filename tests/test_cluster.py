@@ -108,7 +108,16 @@ COMMANDS = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture
+def ctrl_c():
+    """Have Python answer SIGINT, which a suite that is started as a background job ignores."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @COMMANDS
+@pytest.mark.usefixtures("ctrl_c")
 def test_commands_write_the_same_bytes_and_ctrl_c_changes_none(client, address, command, tmp_path, words, task, name):
     local, remote = tmp_path / "local", tmp_path / "remote"
     assert command(*words, "--out", local / name).status == 0

@@ -11,8 +11,11 @@ import functools, os, signal, sys, threading, time
 import joblib, psutil
 from lithozone.runtime.parallel import spread
 
+def workers():
+    return sum("resource_tracker" not in " ".join(child.cmdline()) for child in psutil.Process().children())
+
 def press_ctrl_c():
-    while sum("popen_loky" in " ".join(child.cmdline()) for child in psutil.Process().children()) < int(sys.argv[1]):
+    while workers() < int(sys.argv[1]):
         time.sleep(0.005)
     time.sleep(float(sys.argv[2]))
     os.killpg(0, signal.SIGINT)

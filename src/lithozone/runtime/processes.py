@@ -5,11 +5,11 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import resource_tracker
+from multiprocessing import get_context
 from typing import Any
 
+import cloudpickle
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
-from joblib.externals.loky.backend.reduction import dumps
 
 IDLE = 20  # seconds after which a process with no work ends, so that none outlives a parent that was killed
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
@@ -20,7 +20,7 @@ _work: Callable[[Any], Any]
 @contextmanager
 def processes_taking(count: int, work: Callable[[Any], Any]) -> Iterator[tuple[Callable[[Any], Any], int]]:
     """Send ``work`` to each of some new processes once. Yield a function from an item to its future, and ``count``."""
-    sent = bytes(dumps(work))  # or each process would keep the next waiting while it imported the work's modules
+    sent = cloudpickle.dumps(work)  # or each process would keep the next waiting while it imported the work's modules
     # Unlike the standard library's, these start afresh without running the user's script again.
     pool = ProcessPoolExecutor(count, timeout=IDLE, initializer=_take, initargs=(sent,), env=ONE_THREAD)
     try:
@@ -37,7 +37,7 @@ def processes_taking(count: int, work: Callable[[Any], Any]) -> Iterator[tuple[C
 def _hold_interrupts() -> None:
     """Keep Ctrl-C from this thread, and from the processes that it starts."""
     if hasattr(signal, "pthread_sigmask"):
-        resource_tracker.ensure_running()  # started later, it would lift the mask
+        get_context("spawn").Lock()  # the first one starts Python's resource tracker, which lifts any mask
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
