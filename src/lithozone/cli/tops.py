@@ -32,8 +32,7 @@ def train(
         lz.io.check_target(path, field.files)
         picker = lz.tops.make_picker(field, method, use.typed_settings(settings, seed, curve)).fit(field)
         picker.save(path, field.files)
-        if picker.method == "window-cnn":
-            say(f"Wrote {lz.workflow.explain_window_cnn(field, picker, _beside(path, 'window-cnn'))}")
+        _explain(field, picker, _beside(path, picker.method))
     say(f"Learned {counted(len(picker.order_), 'top')}. Wrote {path}")
 
 
@@ -61,16 +60,15 @@ def pick(
         path = use.output_path(field, out, f"picks{lz.io.TOPS_FORMATS.get(file_format or '', '.csv')}")
         lz.io.tops_format(path, file_format)
         inputs = (*field.files, *filter(None, [model]))
+        if zones:
+            lz.io.logs_format(zones)
         for target in filter(None, [path, zones]):
             lz.io.check_target(target, inputs)
         picker = picker or lz.tops.make_picker(field, method, typed).fit(field)
-        if picker.method == "window-cnn":
-            picks = lz.workflow.pick_with_windows(field, picker, _beside(path, "windows"), wells)
-        else:
-            picks = picker.predict(field, wells)
+        picks = lz.workflow.picker_extras(picker).pick(field, picker, _beside(path, "windows"), wells)
         lz.io.write_tops(picks, path, format=file_format, inputs=inputs)
         if zones:
-            lz.io.write_logs(lz.tops.zone_logs(field, picks), zones, inputs=inputs)
+            lz.io.write_logs(lz.tops.zone_logs(field, picks), zones, inputs=inputs, wells=field.wells)
     counts = picks["status"].value_counts()
     skipped = picks.loc[picks["status"] == "no_data", "well"].nunique()
     said = f"Picked {counted(counts.get('picked', 0), 'top')} in {counted(picks['well'].nunique() - skipped, 'well')}"
@@ -95,11 +93,11 @@ def validate(
     with working(scheduler):
         field = open_field(folder)
         results = use.output_path(field, out, "tops-validation")
+        lz.io.check_target(results / "report.html", field.files)
         picker = lz.tops.make_picker(field, method, use.typed_settings(settings, seed, curve))
         validation = lz.tops.validate(field, picker, folds, tolerance)
         page = lz.report.write_tops_validation(field, validation, results, importance=validation.importance)
-        if picker.method == "window-cnn":
-            say(f"Wrote {lz.workflow.explain_window_cnn(field, picker.fit(field), results / 'window-cnn')}")
+        _explain(field, picker, results / picker.method)
     show_table(validation.by_top)
     show_table(validation.by_distance)
     say(_verdict(validation.summary, validation.unit, validation.tolerance) + f" Wrote {page}")
@@ -128,6 +126,11 @@ def audit(
     suspect = scored[scored["suspicion"] >= lz.tops.SUSPECT]
     show_table(suspect.head(20))
     say(f"{len(suspect)} of your {len(scored)} picks look wrong. Wrote {path}")
+
+
+def _explain(field: "lz.Field", picker: Any, folder: Path) -> None:
+    if page := lz.workflow.picker_extras(picker).explain(field, picker, folder):
+        say(f"Wrote {page}")
 
 
 def _beside(path: Path, name: str) -> Path:

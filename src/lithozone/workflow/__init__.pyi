@@ -9,6 +9,7 @@ from .facies import write_facies_exploration as write_facies_exploration
 from .facies import write_facies_validation as write_facies_validation
 from .field_run import Results as Results
 from .field_run import run as run
+from .pickers import picker_extras as picker_extras
 from .tops_step import TOPS_MODEL as TOPS_MODEL
 from .window_cnn import explain_window_cnn as explain_window_cnn
 from .window_cnn import pick_with_windows as pick_with_windows
