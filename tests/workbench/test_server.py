@@ -114,7 +114,7 @@ def test_retraining_learns_from_accepted_picks_and_reports_progress(folder, mode
     status = client.post("/api/status", json={}).json()
     assert (status["progress"], status["problem"]) == (None, "")
     assert "W-8" in supporters()
-    assert "W-8" not in set(review.queue()["well"])
+    assert "W-8" not in set(review.queue.rows()["well"])
     assert lz.tops.load_model(folder / "results" / "workbench-model.lzm").order_ == TOPS
 
 

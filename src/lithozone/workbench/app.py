@@ -52,7 +52,7 @@ def make_app(review: Review) -> Starlette:
         if format not in lz.io.TOPS_FORMATS:
             raise lz.InputError(f"there is no tops format {format!r}; choose from {', '.join(lz.io.TOPS_FORMATS)}")
         name = f"tops{'' if lz.io.TOPS_FORMATS[format] == f'.{format}' else f'-{format}'}{lz.io.TOPS_FORMATS[format]}"
-        return _download(name, lambda path: lz.io.write_tops(review.finished_picks(), path, format))
+        return _download(name, lambda path: lz.io.write_tops(review.all_picks(), path, format))
 
     def figure(wells: list[str], datum: str, window: tuple[float, float], format: Literal["png", "pdf"]) -> Response:
         if not wells or not 0 < window[1] - window[0] < 1e5:

@@ -56,10 +56,18 @@ class Decisions:
         self.by_well, self.revision = new, revision
         return [name for name in {*old, *new} if old.get(name) != new.get(name) and name in self.field.wells]
 
-    def in_well(self, name: str, changes: Sequence[Change] = ()) -> Field:
-        """Return the field with this well's tops alone, edited, and with these changes tried out."""
-        edits = self.by_well.get(name, {}) | {change.top: self._completed(change) for change in changes}
-        return lz.io.with_edits(replace(self.field, tops=self._own(name)), filter(None, edits.values()))
+    def edited(self) -> Field:
+        """Return the whole field with the edits laid over it."""
+        return lz.io.with_edits(self.field, self.edits)
+
+    def well_edits(self, name: str, trying: Sequence[Change] = ()) -> tuple[Edit, ...]:
+        """Return a well's edits, as they would be after the changes that are being tried."""
+        edits = self.by_well.get(name, {}) | {change.top: self._completed(change) for change in trying}
+        return tuple(filter(None, edits.values()))
+
+    def well_field(self, name: str, edits: Sequence[Edit] = ()) -> Field:
+        """Return the field with this well's tops alone, and these edits laid over them."""
+        return lz.io.with_edits(replace(self.field, tops=self._own(name)), edits)
 
     def check(self, changes: Sequence[Change], order: Sequence[str]) -> None:
         """Refuse changes that name an unknown top, or that put one past a fixed top of the same well."""
@@ -73,9 +81,9 @@ class Decisions:
         for name in {change.well for change in changes}:
             mine = [change for change in changes if change.well == name]
             placed = {change.top for change in mine if change.after}
-            known = lz.tops.known_tops(self.in_well(name, mine)).get(name, {})
+            known = lz.tops.known_tops(self.well_field(name, self.well_edits(name, mine))).get(name, {})
             # A well whose own table is out of order may stay so.
-            tabled = lz.tops.known_tops(replace(self.field, tops=self._own(name))).get(name, {})
+            tabled = lz.tops.known_tops(self.well_field(name)).get(name, {})
             for upper, lower in sorted(_crossings(known, order) - _crossings(tabled, order)):
                 if placed & {upper, lower}:
                     moved, side, fixed = (upper, "below", lower) if upper in placed else (lower, "above", upper)

@@ -48,7 +48,7 @@ def status(review: Review) -> dict[str, Any]:
     review.refresh()
     return {
         "key": _key(review),
-        "version": review.version,
+        "version": review.queue.version,
         "epoch": review.epoch,
         "revision": review.decisions.revision,
         "edits": len(review.decisions.edits),
@@ -62,15 +62,16 @@ def status(review: Review) -> dict[str, Any]:
 
 def queue(review: Review, top: str = "") -> dict[str, Any]:
     """Return the head of the review queue, of one top or of all."""
-    rows = review.queue()
+    rows = review.queue.rows()
     rows = rows[rows["top"] == top] if top else rows
     shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "doubt", "reason"]]
-    return {"total": len(rows), "rows": shown, "picking": bool(review.background.progress) and not review.audited}
+    return {"total": len(rows), "rows": shown, "picking": bool(review.background.progress) and not review.queue.audits}
 
 
 def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
-    values, label = lz.report.map_values(review.edited, review.picks, review.queue(), kind, top)
-    places = [(well, *place) for well, place in lz.report.top_places(review.picks, top).items()]
+    picks = review.picks.table
+    values, label = lz.report.map_values(review.decisions.edited(), picks, review.queue.rows(), kind, top)
+    places = [(well, *place) for well, place in lz.report.top_places(picks, top).items()]
     return {"label": label, "values": list(values.items()), "places": places, "shades": lz.plots.SHADES[kind]}
 
 

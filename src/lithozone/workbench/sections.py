@@ -14,7 +14,8 @@ from lithozone.plots import PanelWell, Track
 from lithozone.runtime.monitor import capture_findings
 
 from .decisions import Change
-from .review import Review, Solved
+from .review import Review
+from .solver import Solved
 
 MOST_WELLS = 60  # in one section
 
@@ -91,7 +92,7 @@ class Sections:
 
     def _column(self, name: str, solved: Solved) -> PanelWell:
         picks = solved.picks
-        suspects = self.review.suspects(name)
+        suspects = self.review.queue.suspects(name)
         if suspects is not None and len(suspects := suspects.dropna(subset="md_model")):
             # The model's depth is drawn beside the user's.
             picks = pd.concat([picks, suspects.assign(md=suspects["md_model"], status="picked")])
