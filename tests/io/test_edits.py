@@ -77,7 +77,7 @@ def test_an_edit_of_a_well_that_has_gone_is_a_finding():
         ("[]", "damaged"),
         (VERSION_1.replace("1040.25", '"deep"'), "edit 2 md"),
         (VERSION_1.replace("1040.25", "NaN"), "Cap in W-6 needs a depth"),
-        (VERSION_1.replace('edits": 1', 'edits": 2'), "newer lithozone"),
+        (VERSION_1.replace('edits": 1', 'edits": 3'), "newer lithozone"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_with_its_cause(tmp_path, text, cause):

@@ -154,13 +154,10 @@ def test_serving_leaves_the_callers_logging_alone(folder, model, command, tmp_pa
     handler.close()
 
 
-def test_serving_refuses_a_taken_port_and_a_field_with_its_edits_applied(folder, model, client, command):
+def test_serving_refuses_a_taken_port_and_a_field_with_nowhere_to_save(folder, model, command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = command("serve", folder, "--model", model, "--no-browser", "--port", taken.getsockname()[1])
     assert result.status == 1
     assert "cannot be used" in result.err
-    change(client, "W-8", "Cap", md=1041)
-    with pytest.raises(lz.InputError, match="edits=False"):
-        lz.workbench.serve(lz.read_field(folder))
     with pytest.raises(lz.InputError, match="folder"):
         lz.workbench.serve(replace(lz.read_field(folder, edits=False), root=None))

@@ -29,9 +29,11 @@ def serve(
     refuse_with_model(model, None, settings)
     trained = lz.tops.load_model(model) if model else None
     with working():
-        field = lz.read_field(folder, edits=False)
+        field = lz.read_field(folder)
     show_findings((finding for finding in field.findings if finding.severity != "note"), examples=1)
     picker = trained or lz.tops.make_picker(field, None, settings)
-    lz.workbench.serve(
-        field, picker, port, not no_browser, lambda url: say(f"The workbench is at {url} (Ctrl-C stops it)")
-    )
+
+    def on_ready(address: str) -> None:
+        say(f"The workbench is at {address} (Ctrl-C stops it)")
+
+    lz.workbench.serve(field, picker, port, not no_browser, on_ready, on_notice=say)

@@ -39,6 +39,9 @@ def make_app(review: Review) -> Starlette:
     def status() -> Any:
         return overview.status(review)
 
+    def find_well(typed: str) -> Any:
+        return overview.find_well(review, typed)
+
     def queue(top: str = "") -> Any:
         return overview.queue(review, top)
 
@@ -54,12 +57,18 @@ def make_app(review: Review) -> Starlette:
         name = f"tops{'' if lz.io.TOPS_FORMATS[format] == f'.{format}' else f'-{format}'}{lz.io.TOPS_FORMATS[format]}"
         return _download(name, lambda path: lz.io.write_tops(review.all_picks(), path, format))
 
-    def figure(wells: list[str], datum: str, window: tuple[float, float], format: Literal["png", "pdf"]) -> Response:
+    def figure(
+        wells: list[str],
+        datum: str,
+        window: tuple[float, float],
+        format: Literal["png", "pdf"],
+        hidden: tuple[str, ...] = (),
+    ) -> Response:
         if not wells or not 0 < window[1] - window[0] < 1e5:
             raise lz.InputError("the section shows nothing to save; add a well first")
-        return _download(f"section.{format}", lambda path: sections.draw(wells, datum, window, path))
+        return _download(f"section.{format}", lambda path: sections.draw(wells, datum, window, hidden, path))
 
-    calls: list[Callable[..., Any]] = [field, status, queue, map_values, change, export, figure]
+    calls: list[Callable[..., Any]] = [field, status, find_well, queue, map_values, change, export, figure]
     calls += [review.retrain, sections.tracks, sections.describe, sections.preview, sections.beside]
     routes = [
         Route("/", lambda request: FileResponse(ASSETS / "index.html")),

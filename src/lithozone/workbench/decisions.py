@@ -1,7 +1,9 @@
 """The user's decisions on tops: checked, and saved before they count."""
 
 import hashlib
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -10,9 +12,13 @@ import pandas as pd
 import lithozone as lz
 from lithozone import Field
 from lithozone.io import Edit
-from lithozone.model import METRES
+from lithozone.io.field.edits import without_edits
+from lithozone.io.field.edits_file import WHOLE_WELL, locking_edits, parse_edits
 
-DEEPEST = 20_000.0  # metres
+from .checks import check_depth, check_order
+
+COINCIDENT = 2e-4  # metres; more than the rounding of the pick table, which the page takes its depths from
+DECIMALS = 8  # of a metre; they hold any depth typed in feet exactly, without the noise of binary fractions
 
 
 class Conflict(Exception):
@@ -30,14 +36,14 @@ class Change:
 
 
 class Decisions:
-    """The edits file of a field. ``field`` is the field as its own files have it, without edits."""
+    """The edits file of a field. ``field`` is the field as its own files have it, without edits or our picks."""
 
     def __init__(self, field: Field) -> None:
         if field.root is None:
-            raise lz.InputError("the workbench saves edits in the field's folder, so read the field from one")
-        self.field, self.folder = field, field.root
+            raise lz.InputError("this field was not read from a folder, so give serve a folder to save its edits in")
+        self.field, self.folder = without_edits(field).without_picks(), field.root
         self.by_well: dict[str, dict[str, Edit]] = {}
-        self._rows = field.tops.groupby("well").indices
+        self._rows = self.field.tops.groupby("well").indices
         self.revision = ""  # differs whenever the file does
         self.reload()
 
@@ -45,13 +51,21 @@ class Decisions:
     def edits(self) -> list[Edit]:
         return [edit for tops in self.by_well.values() for edit in tops.values()]
 
+    @property
+    def read_only(self) -> str:
+        """Why no edit can be saved; empty if they can."""
+        if os.access(self.folder, os.W_OK):
+            return ""
+        return f"{self.folder} is read-only, so edits cannot be saved; serve a copy of the field, or make it writable"
+
     def reload(self) -> list[str]:
         """Take up what another program wrote to the file, and return the wells that it changed."""
-        if (revision := self._on_disk()) == self.revision:
+        content = self._on_disk()
+        if (revision := _revision(content)) == self.revision:
             return []
         old = self.by_well
         new: dict[str, dict[str, Edit]] = {}
-        for edit in lz.io.read_edits(self.folder):
+        for edit in [] if content is None else parse_edits(content, self.folder / lz.io.EDITS_FILE):
             new.setdefault(edit.well, {})[edit.top] = edit
         self.by_well, self.revision = new, revision
         return [name for name in {*old, *new} if old.get(name) != new.get(name) and name in self.field.wells]
@@ -70,31 +84,41 @@ class Decisions:
         return lz.io.with_edits(replace(self.field, tops=self._own(name)), edits)
 
     def check(self, changes: Sequence[Change], order: Sequence[str]) -> None:
-        """Refuse changes that name an unknown top, or that put one past a fixed top of the same well."""
+        """Refuse changes that name an unknown top, or that put one outside its hole or past a fixed top."""
         for change in changes:
             self.field.select([change.well])
-            if change.top not in order:
+            edit = change.after
+            if edit is None:
+                continue
+            if change.top not in ([WHOLE_WELL] if edit.on_whole_well else order):
                 raise lz.InputError(f"there is no top {change.top!r} in {self.field.name}")
-            md = change.after.md if change.after else None
-            if md is not None and not -DEEPEST < md < DEEPEST:
-                raise lz.InputError(f"{self._depth(md)} is not a depth in {change.well}")
+            if edit.has_depth and edit.md is not None:
+                check_depth(self.well_field(change.well), change.well, edit.md)
         for name in {change.well for change in changes}:
             mine = [change for change in changes if change.well == name]
             placed = {change.top for change in mine if change.after}
-            known = lz.tops.known_tops(self.well_field(name, self.well_edits(name, mine))).get(name, {})
-            # A well whose own table is out of order may stay so.
-            tabled = lz.tops.known_tops(self.well_field(name)).get(name, {})
-            for upper, lower in sorted(_crossings(known, order) - _crossings(tabled, order)):
-                if placed & {upper, lower}:
-                    moved, side, fixed = (upper, "below", lower) if upper in placed else (lower, "above", upper)
-                    at = self._depth(known[fixed] or 0.0)
-                    raise lz.InputError(f"{moved} cannot lie {side} {fixed}, which is fixed at {at}; move that first")
+            check_order(
+                self.field, self._known(name, ()), self._known(name, self.well_edits(name, mine)), placed, order
+            )
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other workbenches from saving. Inside it, ``reload``, ``check`` and ``commit`` lose no one's edit."""
+        if self.read_only:
+            raise lz.InputError(self.read_only)
+        try:
+            with locking_edits(self.folder):
+                yield
+        except OSError as error:
+            cause = error.strerror or error
+            raise lz.InputError(f"the edit was not made: {self.folder} cannot be written to ({cause})") from error
 
     def commit(self, changes: Sequence[Change]) -> list[Change]:
         """Save all of the changes or none, and return them as saved."""
         for change in changes:
             if self.by_well.get(change.well, {}).get(change.top) != change.before:
-                raise Conflict(f"{change.top} in {change.well} was changed elsewhere, so this edit was not made")
+                what = f"{change.top} in {change.well}" if change.top else change.well
+                raise Conflict(f"{what} was changed elsewhere, so this edit was not made")
         saved = [replace(change, after=self._completed(change)) for change in changes]
         by_well = {name: dict(tops) for name, tops in self.by_well.items()}
         for change in saved:
@@ -102,36 +126,42 @@ class Decisions:
             if change.after:
                 by_well[change.well][change.top] = change.after
         lz.io.write_edits(self.folder, [edit for tops in by_well.values() for edit in tops.values()])
-        self.by_well, self.revision = by_well, self._on_disk()
+        self.by_well, self.revision = by_well, _revision(self._on_disk())
         return saved
 
     def _completed(self, change: Change) -> Edit | None:
-        """Date a new edit and note the table's pick that it is about. One that undo brings back is left whole."""
+        """Date a new edit and note what the table says of its top. One that undo brings back is left whole."""
         if change.after is None:
             return None
         edit = replace(change.after, well=change.well, top=change.top)
         if edit.time:
             return edit
-        own = self._own(change.well)
-        tabled = own.loc[(own["top"] == change.top) & (own["origin"] != "predicted"), "md"].dropna()
+        tabled = self._known(change.well, ())
+        depth = tabled.get(change.top)
         return replace(
             edit,
-            md=None if edit.action == "absent" or edit.md is None else round(edit.md, 4),
-            replaces_md=round(float(tabled.min()), 4) if len(tabled) else None,
+            md=self._exact(edit, edit.md) if edit.has_depth and edit.md is not None else None,
+            replaces_md=None if depth is None else round(depth, DECIMALS),
+            replaces_absent=change.top in tabled and depth is None,
             time=datetime.now(UTC).isoformat(timespec="seconds"),
         )
+
+    def _exact(self, edit: Edit, md: float) -> float:
+        """Return the depth to store: that of a fixed top, where only rounding parts the two and could cross them."""
+        fixed = self._known(edit.well, self.well_edits(edit.well))
+        others = [depth for top, depth in fixed.items() if top != edit.top and depth is not None]
+        return next((depth for depth in others if abs(depth - md) < COINCIDENT), round(md, DECIMALS))
+
+    def _known(self, name: str, edits: Sequence[Edit]) -> dict[str, float | None]:
+        return lz.tops.known_tops(self.well_field(name, edits)).get(name, {})
 
     def _own(self, name: str) -> pd.DataFrame:
         return self.field.tops.iloc[self._rows.get(name, [])]
 
-    def _depth(self, md: float) -> str:
-        return f"{md / METRES[self.field.tops_unit]:.1f} {self.field.tops_unit}"
-
-    def _on_disk(self) -> str:
+    def _on_disk(self) -> bytes | None:
         path = self.folder / lz.io.EDITS_FILE
-        return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.exists() else ""
+        return path.read_bytes() if path.exists() else None
 
 
-def _crossings(known: dict[str, float | None], order: Sequence[str]) -> set[tuple[str, str]]:
-    depths = [(top, md) for top in order if (md := known.get(top)) is not None]
-    return {(upper, lower) for at, (upper, md) in enumerate(depths) for lower, under in depths[at:] if under < md}
+def _revision(content: bytes | None) -> str:
+    return "" if content is None else hashlib.sha256(content).hexdigest()[:16]

@@ -64,7 +64,7 @@ class FieldPicks:
             batch, picks = [], []
             for well in track(wells, "Picking tops"):
                 batch.append(well)
-                picks += picker.solve(picker.weigh(well), known.get(well.name, {})).picks
+                picks += picker.solve(picker.weigh(well, field.crs), known.get(well.name, {})).picks
                 if len(batch) == BATCH or well is wells[-1]:
                     table = lz.tops.pick_table(field, solver.order, batch, picks)
                     self._store_swept(solver, [one.name for one in batch], table)

@@ -55,16 +55,29 @@ def status(review: Review) -> dict[str, Any]:
         "draft": review.draft,
         "tops": list(review.colours.items()),
         "progress": review.background.progress,
-        "problem": review.background.problem,
+        "problem": review.background.problem or review.decisions.read_only,
         "notice": review.notice,
     }
+
+
+def find_well(review: Review, typed: str) -> str:
+    """Return the well that a name or UWI means to the readers, or else the only one whose name contains it."""
+    try:
+        return (lz.io.match_wells(review.field, [typed]) or [typed])[0]
+    except lz.InputError:
+        partly = [name for name in review.field.wells if typed.casefold() in name.casefold()]
+        if len(partly) > 1:
+            raise lz.InputError(f"several wells match “{typed}”; type more of the name") from None
+        if not partly:
+            raise
+        return partly[0]
 
 
 def queue(review: Review, top: str = "") -> dict[str, Any]:
     """Return the head of the review queue, of one top or of all."""
     rows = review.queue.rows()
     rows = rows[rows["top"] == top] if top else rows
-    shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "doubt", "reason"]]
+    shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "md_alternative", "doubt", "reason"]]
     return {"total": len(rows), "rows": shown, "picking": bool(review.background.progress) and not review.queue.audits}
 
 

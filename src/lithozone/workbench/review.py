@@ -27,7 +27,7 @@ class Review:
     Parameters
     ----------
     field
-        As read with ``edits=False``.
+        With or without its edits; those in its folder are the ones used.
     picker
         Trained or not. One that is not is trained by ``start``, after a quick draft without its network.
 
@@ -38,6 +38,8 @@ class Review:
         thread that long work runs in.
     epoch
         Rises whenever any well's picks or tracks may have changed, so that the page fetches them again.
+    notice
+        The latest news of the model, for the user.
     """
 
     def __init__(self, field: Field, picker: "TopPicker") -> None:
@@ -52,10 +54,12 @@ class Review:
         self.classifier: FaciesMethod | None = None
         self.epoch = 0
         self.draft = False
-        self.notice = ""
         self._lock = threading.RLock()  # held while the decisions or the model change, and while a well is solved
-        if hasattr(picker, "order_"):
-            self._adopt(picker)
+        self._trainings: set[object] = set()  # a token for each that has been asked for and has not ended
+        trained, notice = self.trainer.resume()
+        if trained:
+            self._adopt(trained)
+        self.notice = notice
 
     @property
     def order(self) -> list[str]:
@@ -63,11 +67,14 @@ class Review:
 
     def start(self) -> None:
         """Begin, in the background, whatever is still to do: training, picking, the audit and facies."""
-        self.background.start(lambda: self._work(train=self.solver.picker is None))
+        if self.solver.picker is None:
+            self._start_training(retrained=False)
+        else:
+            self.background.start(self._follow_model)
 
     def retrain(self) -> None:
         """Train anew in the background, with the accepted and moved picks as well as the user's table."""
-        self.background.start(lambda: self._work(train=True))
+        self._start_training(retrained=True)
 
     def solve(self, name: str, trying: Sequence[Change] = ()) -> Solved:
         """Re-solve one well round its fixed tops. Changes that are only being tried leave no trace."""
@@ -86,10 +93,15 @@ class Review:
     def change(self, changes: Sequence[Change]) -> list[Change]:
         """Check and save changes, and let the other tops of their wells follow."""
         with self._lock:
-            self.refresh()
-            self.decisions.check(changes, self.order)
-            saved = self.decisions.commit(changes)
-            self._resolve({change.well for change in changes})
+            stale: list[str] = []
+            try:
+                with self.decisions.locked():  # wells are solved after it, so that other workbenches never wait long
+                    stale += self.decisions.reload()
+                    self.decisions.check(changes, self.order)
+                    saved = self.decisions.commit(changes)
+                stale += [change.well for change in changes]
+            finally:
+                self._resolve(set(stale))
             return saved
 
     def refresh(self) -> None:
@@ -99,25 +111,43 @@ class Review:
 
     def all_picks(self) -> pd.DataFrame:
         """Return every top of every well, first picking whichever wells the background has not reached."""
-        if self.draft or (self.solver.picker is None and self.background.progress):
+        solver = self.solver
+        if not self._trainings:
+            self.refresh()
+            self.picks.sweep()
+        if self._trainings or self.draft or solver is not self.solver:
             raise lz.InputError("the model is still training; export when it has finished")
-        self.refresh()
-        self.picks.sweep()
         place = {name: number for number, name in enumerate(self.field.wells)}
         return self.picks.table.sort_values("well", key=lambda well: well.map(place), kind="stable", ignore_index=True)
 
-    def _work(self, train: bool) -> None:
-        if train and self.solver.picker is None and (draft := self.trainer.draft()):
+    def _start_training(self, retrained: bool) -> None:
+        self._trainings.add(token := object())
+        if retrained:
+            self.notice = ""
+
+        def job() -> None:
+            try:
+                self._train(retrained)
+            finally:
+                self._trainings.discard(token)
+            self._follow_model()
+
+        self.background.start(job)
+
+    def _train(self, retrained: bool) -> None:
+        if self.solver.picker is None and (draft := self.trainer.draft()):
             self._adopt(draft, draft=True)
             self.picks.sweep()
-        if train:
-            self._adopt(self.trainer.picker())
+        picker = self.trainer.picker()
+        self._adopt(picker)
+        self.notice = self.trainer.save(picker, retrained)
+
+    def _follow_model(self) -> None:
+        """Pick the field, audit the user's picks, and learn facies if that is still to do."""
         assert self.solver.picker
         self.picks.sweep()
         self.queue.audit(self.solver.picker)
         self.epoch += 1
-        if train:
-            self.notice = self.trainer.save(self.solver.picker)
         if self.classifier is None and (classifier := self.trainer.classifier()):
             self.classifier = classifier
             self.epoch += 1
@@ -129,7 +159,7 @@ class Review:
                 self.colours = {name: colours[name] for name in (*picker.order_, *colours)}
             self.solver = WellSolver(self.decisions, picker, list(self.colours))
             self.picks.restart(self.solver)
-            self.draft, self.notice = draft, ""
+            self.draft = draft
             self.epoch += 1
 
     def _resolve(self, names: Iterable[str]) -> None:

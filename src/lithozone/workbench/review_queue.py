@@ -45,5 +45,12 @@ class ReviewQueue:
         """Return the picks that nobody has decided on yet, most doubtful first."""
         version, cached = self.version, self._cached
         if cached is None or cached[0] != version:
-            self._cached = cached = (version, lz.tops.review_queue(self._picks.table, self.suspects()))
+            rows = lz.tops.review_queue(self._picks.table, self.suspects())
+            self._cached = cached = (version, self._unconfirmed(rows))
         return cached[1]
+
+    def _unconfirmed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Leave out the tops that the user has agreed lie outside the log, for as long as we give them no depth."""
+        outside = [(edit.well, edit.top) for edit in self._decisions.edits if edit.action == "outside"]
+        confirmed = pd.MultiIndex.from_frame(rows[["well", "top"]]).isin(outside) & rows["md"].isna()
+        return rows[~confirmed]

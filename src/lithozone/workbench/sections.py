@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,14 +11,18 @@ from typing import Any
 import pandas as pd
 
 import lithozone as lz
+from lithozone.io import Edit
+from lithozone.model import Well
 from lithozone.plots import PanelWell, Track
 from lithozone.runtime.monitor import capture_findings
 
 from .decisions import Change
 from .review import Review
 from .solver import Solved
+from .well_tracks import facies_with_gaps, track_name, with_gaps
 
 MOST_WELLS = 60  # in one section
+SAME_DEPTH = 0.05  # metres
 
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
@@ -37,13 +42,8 @@ class Sections:
         """Return a well's logs and facies, which edits do not change, so the browser keeps them."""
         self.review.background.give_way()
         (well,) = self.field.select([name])
-        predicted = None
-        if self.review.classifier and well.has_log:
-            solved = self.review.solve(name)
-            with capture_findings():
-                predicted = self.review.classifier.predict(solved.field.with_picks(solved.picks), [name])
-        logs = lz.plots.log_tracks(well, scales=self._scales)
-        return [*logs, *lz.plots.facies_tracks(self.field, name, predicted, self.facies_colours)]
+        logs = lz.plots.log_tracks(with_gaps(well), scales=self._scales)
+        return [*logs, *lz.plots.facies_tracks(self.field, name, self._facies(well), self.facies_colours)]
 
     def describe(self, names: Sequence[str], datum: str) -> dict[str, Any]:
         """Return the wells' tops and zones, hung on the datum."""
@@ -76,14 +76,27 @@ class Sections:
         shares = [(well, weights[well] / sum(weights.values())) for well in wells if well in weights]
         return {"wells": wells, "shares": shares}
 
-    def draw(self, names: Sequence[str], datum: str, window: tuple[float, float] | None, path: Path) -> None:
-        """Save the section as a figure, by the path's extension."""
-        columns = [
-            replace(self._column(name, one), tracks=self.tracks(name)) for name, one in self._solve(names).items()
-        ]
+    def draw(
+        self, names: Sequence[str], datum: str, window: tuple[float, float], hidden: Sequence[str], path: Path
+    ) -> None:
+        """Save the section as a figure, by the path's extension, without the ``hidden`` tracks."""
+        columns = []
+        for name, solved in self._solve(names).items():
+            shown = [track for track in self.tracks(name) if track_name(track) not in hidden]
+            columns.append(replace(self._column(name, solved), tracks=shown))
         with _drawing:
             panel = lz.plots.Panel(columns, self.review.colours, self.field.tops_unit)
             lz.plots.save_figure(lz.plots.draw_panel(panel, datum, window, height=8), path)
+
+    def _facies(self, well: Well) -> pd.DataFrame | None:
+        """Return a well's predicted facies; None if there is no classifier yet, or the well lacks its curves."""
+        if not (self.review.classifier and well.has_log):
+            return None
+        solved = self.review.solve(well.name)
+        with capture_findings(), suppress(lz.InputError):
+            predicted = self.review.classifier.predict(solved.field.with_picks(solved.picks), [well.name])
+            return facies_with_gaps(well, predicted)
+        return None
 
     def _solve(self, names: Sequence[str]) -> dict[str, Solved]:
         if len(names) > MOST_WELLS:
@@ -109,6 +122,17 @@ class Sections:
             "zones": column.zones,
             "picks": solved.picks[solved.picks["top"].isin(self.review.order)],
             "edits": edits,
-            # An edit is not in force where the user's table has changed since.
-            "decided": [edit.top for edit in edits if abs((solved.known.get(edit.top) or 0) - (edit.md or 0)) < 0.05],
+            "decided": [edit.top for edit in edits if _in_force(edit, solved)],
+            "finished": solved.field.wells[well.name].finished,
+            "finishedInTable": well.finished,
         }
+
+
+def _in_force(edit: Edit, solved: Solved) -> bool:
+    """Tell whether a decision on a top holds. It does not where the user's table, or our pick, has changed since."""
+    if edit.action == "outside":
+        return bool(solved.picks.loc[solved.picks["top"] == edit.top, "md"].isna().all())
+    if edit.top not in solved.known:
+        return False
+    md = solved.known[edit.top]
+    return md == edit.md if md is None or edit.md is None else abs(md - edit.md) < SAME_DEPTH

@@ -1,10 +1,13 @@
 """Serving the workbench on this machine alone."""
 
+import logging
 import socket
 import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import uvicorn
@@ -28,26 +31,37 @@ def serve(
     port: int | None = None,
     browser: bool = True,
     on_ready: Callable[[str], None] | None = None,
+    *,
+    folder: str | Path | None = None,
+    on_notice: Callable[[str], None] | None = None,
 ) -> None:
     """Serve the workbench until interrupted.
 
     Parameters
     ----------
     field
-        As read by ``read_field(folder, edits=False)``; the workbench lays the edits over it itself.
+        With or without its edits; the workbench uses those in the folder.
     picker
-        Trained or not; by default the field's, trained in the background.
+        Trained or not; by default the field's, trained in the background. If an earlier workbench began with the
+        same picker and was retrained, the retrained one is used.
     port
         By default 8750 or, if that is taken, any free one.
     on_ready
         Called with the address once it answers.
+    folder
+        Where edits and retrained models are kept; by default the field's own folder.
+    on_notice
+        Called with what the user should know at the start, which otherwise goes to the ``lithozone`` logger.
     """
-    if any(path.name == lz.io.EDITS_FILE for path in field.files):
-        raise lz.InputError("the workbench needs the field without its edits; read it with edits=False")
+    if folder is not None:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        field = replace(field, root=Path(folder))
     picker = picker or lz.tops.make_picker(field)
     if not isinstance(picker, lz.TopPicker):
         raise lz.InputError("the workbench re-solves picks, which only the default method can; use a model of that")
     review = Review(field, picker)
+    for notice in filter(None, [review.notice, review.decisions.read_only]):
+        (on_notice or logging.getLogger("lithozone").warning)(notice)
     app = make_app(review)
     # Uvicorn's own logging set-up would close every handler that the calling program has.
     server = uvicorn.Server(

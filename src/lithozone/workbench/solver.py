@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ from .decisions import Decisions
 if TYPE_CHECKING:
     from lithozone import TopPicker
     from lithozone.plots.panel import Posterior
+    from lithozone.tops import Evidence
 
 WELLS_KEPT = 64  # whose evidence stays in memory, ready to be re-solved
 
@@ -48,9 +49,10 @@ class WellSolver:
         behind = self._evidence(name).support.get(top, ()) if self.picker else ()
         return {well: weight for well, _, weight in behind}
 
-    def _weigh(self, name: str) -> Any:
+    def _weigh(self, name: str) -> "Evidence":
         assert self.picker
-        return self.picker.weigh(self._decisions.field.wells[name])
+        field = self._decisions.field
+        return self.picker.weigh(field.wells[name], field.crs)
 
     def _solve(self, name: str, edits: tuple[Edit, ...]) -> Solved:
         field = self._decisions.well_field(name, edits)

@@ -1,70 +1,29 @@
-"""The edits made in the workbench: a file of their own in the field, laid over the user's tops on reading."""
+"""Laying the workbench's edits over the user's tops, and taking them off again."""
 
-import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lithozone.io.export.atomic import replacing
-from lithozone.model import Field, Finding, InputError, tops_table
+from lithozone.model import METRES, Array, Field, Finding, Well, counted, tops_table
 
-EDITS_FILE = "lithozone-edits.json"
-FORMAT_VERSION = 1
+from .edits_file import EDITS_FILE, WHOLE_WELL, Edit, read_edits, write_edits
+
+__all__ = ["EDITS_FILE", "Edit", "apply_edits", "read_edits", "with_edits", "without_edits", "write_edits"]
+
+_FORMAT_1_DECIMALS = 4  # of a metre, to which the first release rounded depths
 _SAME_DEPTH = 0.02  # metres; more than an export's rounding
 
 
-@dataclass(frozen=True)
-class Edit:
-    """A decision on one top in one well. Depths are metres along the hole.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class EditedField(Field):
+    """A field with edits laid over it. It remembers what they cover, so that they can be taken off again."""
 
-    ``accept`` approves the pick at ``md`` as it stood, ``move`` places it there, and ``absent`` has no ``md``.
-    ``replaces_md`` is the depth in the user's own table that the decision was about, if there was one.
-    """
-
-    well: str
-    top: str
-    action: Literal["accept", "move", "absent"]
-    md: float | None = None
-    replaces_md: float | None = None
-    time: str = ""
-
-    def __post_init__(self) -> None:
-        if self.action != "absent" and (self.md is None or not np.isfinite(self.md)):
-            raise ValueError(f"{self.top} in {self.well} needs a depth")
-
-
-def read_edits(folder: Path) -> list[Edit]:
-    """Return the edits saved in a field's folder; none if there is no file."""
-    path = folder / EDITS_FILE
-    if not path.exists():
-        return []
-    from pydantic import TypeAdapter, ValidationError
-
-    try:
-        stored = json.loads(path.read_bytes())
-        if (found := stored["lithozone_edits"]) > FORMAT_VERSION:
-            raise InputError(f"{path} is from a newer lithozone (edits format {found}); upgrade to open it")
-        return TypeAdapter(list[Edit]).validate_python(stored["edits"])
-    except InputError:
-        raise
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = " ".join(f"edit {part + 1}" if isinstance(part, int) else part for part in first["loc"])
-        cause = f"{cause}: {first['msg']}"
-    except (LookupError, TypeError, ValueError) as error:
-        cause = f"no {error}" if isinstance(error, KeyError) else str(error)
-    raise InputError(f"{path} is damaged ({cause}); mend or restore it, or move it away to go on without its edits")
-
-
-def write_edits(folder: Path, edits: Iterable[Edit]) -> None:
-    """Save the edits whole or not at all, one to a line so that versions compare well."""
-    lines = ",\n".join(f"  {json.dumps(asdict(edit), ensure_ascii=False)}" for edit in edits)
-    with replacing(folder / EDITS_FILE) as scratch:
-        scratch.write_text(f'{{"lithozone_edits": {FORMAT_VERSION}, "edits": [\n{lines}\n]}}\n', encoding="utf-8")
+    table_tops: pd.DataFrame
+    table_wells: Mapping[str, Well]
+    edited_tops: frozenset[tuple[str, str]]
 
 
 def apply_edits(field: Field) -> Field:
@@ -76,48 +35,133 @@ def apply_edits(field: Field) -> Field:
 
 
 def with_edits(field: Field, edits: Iterable[Edit]) -> Field:
-    """Return the field with these edits laid over its tops.
+    """Return the field with these edits laid over its tops, and its wells marked as finished or in review.
 
     A moved or absent top counts as a person's. An accepted one stays ours, so that validation never scores it.
     Where the user's table has changed since an edit was made, the table is the later word and wins.
     """
-    latest = {(edit.well, edit.top): edit for edit in edits}
+    latest = {(edit.well, edit.top): _as_typed(edit, field.tops_unit) for edit in edits}
     if not latest:
         return field
-    own: dict[tuple[str, str], list[tuple[int, float, str]]] = {}
     tops = field.tops.reset_index(drop=True)
-    touched = tops[tops["well"].isin({well for well, _ in latest})]
-    for row in touched.itertuples():
-        own.setdefault((row.well, row.top), []).append((row.Index, row.md, row.origin))
+    table_rows: dict[tuple[str, str], list[Any]] = {}
+    for row in tops[tops["well"].isin({well for well, _ in latest})].itertuples():
+        table_rows.setdefault((row.well, row.top), []).append(row)
 
     dropped, added, findings = [], [], []
     for key, edit in latest.items():
-        rows = own.get(key, [])
-        depths = [md for _, md, origin in rows if origin != "predicted" and np.isfinite(md)]
+        rows = table_rows.get(key, [])
+        said = _TableEntry.of(rows)
         if edit.well not in field.wells:
-            message = f"the edit of {edit.top} is not used, since the field has no such well"
+            message = f"the edit of {edit.top or 'the well'} is not used, since the field has no such well"
             findings.append(Finding("edit of an unknown well", message, well=edit.well, file=EDITS_FILE))
-        elif depths and not _among(edit.replaces_md, depths):
-            if not _among(edit.md, depths):
-                message = f"{edit.top} has changed in the tops table since it was edited, so the table's pick is used"
+        elif edit.on_whole_well or edit.action == "outside":
+            continue
+        elif said.changed_since(edit):
+            if not said.agrees_with(edit):
+                message = f"{edit.top} has changed in the tops table since it was edited, so the table is followed"
                 findings.append(Finding("edit superseded", message, well=edit.well, file=EDITS_FILE))
-        elif not (edit.action == "accept" and _among(edit.md, depths)):  # approving their own pick changes nothing
-            # Of a top that is repeated across a fault, only the pick that was edited gives way.
-            dropped += [row for row, md, origin in rows if origin == "predicted" or not _other(md, edit)]
+        elif not (edit.action == "accept" and said.agrees_with(edit)):  # approving their own pick changes nothing
+            dropped += [row.Index for row in rows if _gives_way(row, edit)]
             added.append(_row(edit))
-    merged = pd.concat([tops.drop(index=dropped), tops_table(added)], ignore_index=True)
     if used := len(latest) - len(findings):
-        message = f"{used} decisions made in the workbench are laid over the tops table"
+        message = f"the tops table is overlaid with {counted(used, 'decision')} made in the workbench"
         findings.append(Finding("workbench edits", message, "note", file=EDITS_FILE))
-    return replace(field, tops=merged, findings=(*field.findings, *findings))
+
+    base = _remembering(field)
+    return replace(
+        base,
+        tops=pd.concat([tops.drop(index=dropped), tops_table(added)], ignore_index=True),
+        wells=_marked(field.wells, latest),
+        findings=(*field.findings, *findings),
+        edited_tops=base.edited_tops | set(latest),
+    )
+
+
+def without_edits(field: Field) -> Field:
+    """Return the field as it was before edits were laid over it. Anything else done to it since is kept."""
+    files = tuple(path for path in field.files if path.name != EDITS_FILE)
+    if not isinstance(field, EditedField):
+        return field if files == field.files else replace(field, files=files)
+
+    def edited(tops: pd.DataFrame) -> Array:
+        return np.array([key in field.edited_tops for key in zip(tops["well"], tops["top"], strict=True)], dtype=bool)
+
+    covered = field.table_tops[edited(field.table_tops) & field.table_tops["well"].isin(field.wells)]
+    wells = dict(field.wells)
+    for name in {well for well, _ in field.edited_tops} & wells.keys() & field.table_wells.keys():
+        before = field.table_wells[name]
+        wells[name] = replace(wells[name], finished=before.finished, in_review=before.in_review)
+    return replace(
+        Field(**_attributes(field)),
+        tops=pd.concat([field.tops[~edited(field.tops)], covered], ignore_index=True),
+        wells=wells,
+        findings=tuple(finding for finding in field.findings if finding.file != EDITS_FILE),
+        files=files,
+    )
+
+
+@dataclass(frozen=True)
+class _TableEntry:
+    """What the user's own table now says of one top in one well."""
+
+    depths: list[float]
+    absent: bool
+
+    @classmethod
+    def of(cls, rows: Iterable[Any]) -> "_TableEntry":
+        own = [row for row in rows if row.origin != "predicted"]
+        return cls([row.md for row in own if np.isfinite(row.md)], any(row.status == "absent" for row in own))
+
+    def changed_since(self, edit: Edit) -> bool:
+        if self.depths:
+            return not _among(edit.replaces_md, self.depths)
+        if not self.absent:  # an approval of the table's own pick goes when that pick does
+            return edit.action == "accept" and edit.md is not None and _among(edit.replaces_md, [edit.md])
+        if edit.replaces_absent is not None:
+            return not edit.replaces_absent
+        # A top marked absent is never picked, so an accept is older than the absence. A move may well be newer.
+        return edit.action == "accept" or edit.replaces_md is not None
+
+    def agrees_with(self, edit: Edit) -> bool:
+        return _among(edit.md, self.depths) if edit.has_depth else self.absent and not self.depths
+
+
+def _as_typed(edit: Edit, unit: str) -> Edit:
+    """Undo the first release's rounding in metres, which made 1640.1 ft come back as 1640.1001."""
+    if edit.md is None or edit.replaces_absent is not None:
+        return edit
+    typed = round(edit.md / METRES[unit], 3) * METRES[unit]
+    return replace(edit, md=typed) if unit != "m" and round(typed, _FORMAT_1_DECIMALS) == edit.md else edit
+
+
+def _marked(wells: Mapping[str, Well], latest: Mapping[tuple[str, str], Edit]) -> dict[str, Well]:
+    marked = dict(wells)
+    for name in {well for well, _ in latest} & marked.keys():
+        verdict = latest.get((name, WHOLE_WELL))
+        finished = verdict.action == "finish" if verdict else wells[name].finished
+        marked[name] = replace(wells[name], finished=finished, in_review=not finished)
+    return marked
+
+
+def _remembering(field: Field) -> EditedField:
+    if isinstance(field, EditedField):
+        return field
+    return EditedField(**_attributes(field), table_tops=field.tops, table_wells=field.wells, edited_tops=frozenset())
+
+
+def _attributes(field: Field) -> dict[str, Any]:
+    return {attribute.name: getattr(field, attribute.name) for attribute in fields(Field)}
 
 
 def _among(md: float | None, depths: list[float]) -> bool:
     return md is not None and any(abs(md - depth) <= _SAME_DEPTH for depth in depths)
 
 
-def _other(md: float, edit: Edit) -> bool:
-    return edit.action != "absent" and np.isfinite(md) and not _among(edit.replaces_md, [md])
+def _gives_way(row: Any, edit: Edit) -> bool:
+    """Of a top that is repeated across a fault, only the pick that was edited gives way."""
+    repeat = edit.has_depth and np.isfinite(row.md) and not _among(edit.replaces_md, [row.md])
+    return bool(row.origin == "predicted" or not repeat)
 
 
 def _row(edit: Edit) -> dict[str, object]:

@@ -21,10 +21,17 @@ export function setOptions(select, pairs) {
   if (pairs.some(([value]) => value === chosen)) select.value = chosen;
 }
 
+/** Act on a button's click, but not on the second of a double-click, which would land on whatever came next. */
+export function onSingleClick(id, act) {
+  $(id).onclick = ({ detail }) => detail > 1 || void act();
+}
+
+export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+
 let toastTimer;
 
 export function toast(message) {
-  Object.assign($("toast"), { textContent: message[0].toUpperCase() + message.slice(1), hidden: false });
+  Object.assign($("toast"), { textContent: capitalised(message), hidden: false });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("toast").hidden = true), 6000);
+  toastTimer = setTimeout(() => ($("toast").hidden = true), Math.max(6000, 70 * message.length));
 }

@@ -15,7 +15,7 @@ export function offerDownloads() {
 
 function picture(format) {
   const wells = state.columns.map((column) => column.well);
-  return call("figure", { wells, datum: state.datum, window: [HEAD, camera.height].map(levelAt), format });
+  return call("figure", { wells, datum: state.datum, window: [HEAD, camera.height].map(levelAt), format, hidden: [...state.hiddenTracks] });
 }
 
 function item(label, fetchFile) {

@@ -3,9 +3,10 @@
 import { call, merged } from "./api.js";
 import { $, toast } from "./dom.js";
 import { changeOf, edit, inTurn } from "./edits.js";
-import { camera, depthY, firstAbove, interpolate, levelAt, mdOf, placeColumns, AXIS, HEAD } from "./layout.js";
+import { camera, depthY, levelAt, mdOf, placeColumns, AXIS, HEAD } from "./layout.js";
 import { clamp } from "./paint.js";
 import { redraw, zoomBy } from "./panel.js";
+import { readout } from "./readout.js";
 import { reload, toggleWell } from "./section.js";
 import { announce, columnOf, depthText, isSelected, select, state } from "./state.js";
 import { isOwn } from "./tops.js";
@@ -62,7 +63,7 @@ canvas.onpointermove = (event) => {
 canvas.onpointerup = () => {
   const [ended, drag] = [press, state.drag];
   press = null;
-  if (ended?.mark && ended.moved) {
+  if (ended?.mark && drag?.held) {
     drag.held = false;
     const change = changeOf(drag, "move", drag.md);
     inTurn(() => edit([change]));
@@ -107,20 +108,4 @@ export function cancelDrag() {
     reload();
   }
   return dragging;
-}
-
-function readout({ column, md, mark }) {
-  const tvdss = interpolate(column.hanging.md, column.tvdss, md);
-  const parts = [column.well, `MD ${depthText(md)} ${state.field.unit}`];
-  if (Number.isFinite(tvdss)) parts.push(`TVDSS ${depthText(tvdss)}`);
-  const zone = column.zones.find(({ top, base }) => top <= md && md < base);
-  if (mark || zone) parts.push(mark ? `Top ${mark.top}` : zone.name);
-  for (const track of column.tracks) {
-    const at = track.curves ? firstAbove(track.md, md) : track.top.findIndex((top, bed) => top <= md && md < track.base[bed]);
-    if (!track.curves && at >= 0) parts.push(`${track.title} ${track.names[at]}`);
-    for (const { name, values } of at > 0 ? (track.curves ?? []) : []) {
-      if (Number.isFinite(values[at])) parts.push(`${name} ${+values[at].toPrecision(3)}`);
-    }
-  }
-  return parts.join("  ·  ");
 }

@@ -8,8 +8,16 @@ export const NAME_HEIGHT = 28;
 export const AXIS = 58;
 export const DEPTH_WIDTH = 36;
 
-/** The level at the top edge, pixels per metre, pixels scrolled sideways, the canvas's size and the wells' right limit. */
-export const camera = { top: 0, scale: 5, scroll: 0, width: 800, height: 600, right: 700, zooming: false };
+export const camera = {
+  top: 0, // the level at the top edge
+  scale: 5, // pixels per metre
+  scroll: 0, // pixels scrolled sideways
+  overflow: 0, // pixels of wells that do not fit
+  width: 800,
+  height: 600,
+  right: 700, // the wells' right limit
+  zooming: false,
+};
 
 // Whole device pixels, so that cached tiles stay sharp.
 export const snap = (pixels) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
@@ -56,7 +64,8 @@ export function placeColumns() {
     return { column, slots, left, right: end };
   });
   camera.right = Math.min(camera.right, AXIS + end + 26);
-  camera.scroll = clamp(camera.scroll, 0, Math.max(0, AXIS + end + 26 - camera.right));
+  camera.overflow = AXIS + end + 26 - camera.right;
+  camera.scroll = clamp(camera.scroll, 0, camera.overflow);
   const shift = AXIS - Math.round(camera.scroll);
   return places.map((place) => ({ ...place, left: place.left + shift, right: place.right + shift }));
 }

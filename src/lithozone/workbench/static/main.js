@@ -1,11 +1,13 @@
 // Starting the workbench.
 
+import { openView } from "./address.js";
 import { call, Refusal } from "./api.js";
+import "./depth-box.js";
 import { $, toast } from "./dom.js";
 import { offerDownloads } from "./downloads.js";
 import { openHistory } from "./edits.js";
+import "./finish.js";
 import "./keys.js";
-import { openSection } from "./section.js";
 import { announce, state } from "./state.js";
 import { follow } from "./status.js";
 
@@ -23,4 +25,4 @@ $("synthetic").hidden = !state.field.synthetic;
 announce("tops");
 offerDownloads();
 openHistory();
-await openSection().finally(follow);
+await openView().finally(follow);

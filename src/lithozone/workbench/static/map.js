@@ -38,6 +38,14 @@ export const refreshMap = merged(async () => {
 /** Return where a well was last drawn. */
 export const spotOf = (name) => spots.find(({ well }) => well.name === name);
 
+/** Bring a well to the middle of the map, if it is out of sight. */
+export function panTo(name) {
+  const [spot, width, height] = [spotOf(name), canvas.clientWidth, canvas.clientHeight - KEY];
+  if (!spot || (spot.x > 0 && spot.x < width && spot.y > 0 && spot.y < height)) return;
+  lens = { ...lens, x: lens.x + width / 2 - spot.x, y: lens.y + height / 2 - spot.y };
+  redraw();
+}
+
 const isCurrent = ({ well }) => state.selected?.well === well.name;
 
 function draw(context, width, height) {

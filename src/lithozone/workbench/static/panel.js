@@ -4,12 +4,14 @@ import { $ } from "./dom.js";
 import { camera, placeColumns, zoom, AXIS, HEAD } from "./layout.js";
 import { box, surface } from "./paint.js";
 import { drawAxis, drawDepths, drawDistance, drawFrame, drawHeader } from "./rulers.js";
+import { followScrollbar, showScrollbar } from "./scrollbar.js";
 import { on, state } from "./state.js";
-import { drawBetween, drawMarks, drawNames, drawRanges, drawSelected, drawZones } from "./tops.js";
+import { drawBetween, drawMarks, drawNames, drawRanges, drawSelected, drawSuggested, drawZones } from "./tops.js";
 import { drawTracks } from "./tracks.js";
 
 export const redraw = surface($("panel"), draw);
 on("section selection", redraw);
+followScrollbar(redraw);
 
 let resting;
 
@@ -23,13 +25,14 @@ export function zoomBy(factor, y) {
 
 function draw(context, width, height) {
   Object.assign(camera, { width, height });
-  if (!state.columns.length) return;
-  const places = placeColumns();
+  const places = state.columns.length ? placeColumns() : [];
+  showScrollbar(places.length > 0);
+  if (!places.length) return;
   const seen = places.filter(({ left, right }) => right + 30 > AXIS && left < camera.right);
   const neighbours = places.slice(1).map((other, at) => [places[at], other, state.distances[at]]);
 
   for (const [one, other] of neighbours) drawBetween(context, one, other);
-  for (const layer of [drawZones, drawRanges, drawTracks, drawFrame, drawDepths, drawMarks, drawSelected]) {
+  for (const layer of [drawZones, drawRanges, drawTracks, drawFrame, drawDepths, drawMarks, drawSuggested, drawSelected]) {
     for (const place of seen) layer(context, place);
   }
   box(context, 0, 0, width, HEAD, "#fff");

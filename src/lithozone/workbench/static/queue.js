@@ -7,6 +7,15 @@ import { announce, isSelected, on, state } from "./state.js";
 
 let place = 0; // in the queue of the pick last opened, which is kept when that pick leaves the queue
 
+/** The user's place in the queue, to be kept over a reload of the page. */
+export const queuePlace = {
+  read: () => ({ place, top: $("queue-top").value }),
+  restore(kept) {
+    place = kept.place;
+    if (state.colours.has(kept.top)) $("queue-top").value = kept.top;
+  },
+};
+
 export const loadQueue = merged(async () => {
   const { total, rows, picking } = await call("queue", { top: $("queue-top").value });
   state.queue = rows;
@@ -41,7 +50,7 @@ function item(row, at) {
   const { reason } = row;
   const name = element("span", {}, element("b", {}, row.well), ` ${row.top}`);
   const parts = [swatch(state.colours.get(row.top)), name, doubt, element("small", {}, reason)];
-  return element("li", { title: reason, onclick: () => open(at) }, ...parts);
+  return element("li", { title: `${row.well} ${row.top}: ${reason}`, onclick: () => open(at) }, ...parts);
 }
 
 function highlight() {

@@ -11,7 +11,7 @@ export function drawHeader(context, { column, slots, left, right }) {
   const width = right - left;
   const scales = TOP + NAME_HEIGHT;
   const share = view().shares?.get(column.well);
-  const remark = [share && `${Math.round(100 * share)}% of the support`, column.hanging.note].filter(Boolean).join(" · ");
+  const remark = [share && `${Math.round(100 * share)}% of the support`, column.finished && "finished", column.hanging.note].filter(Boolean).join(" · ");
   box(context, left, TOP, width + 1, NAME_HEIGHT, state.selected?.well === column.well ? ACCENT : "#2a3b4a");
   const style = { align: "center", most: width - 34 };
   text(context, column.well, left + width / 2, TOP + (remark ? 9.5 : 15), { ...style, bold: true, size: 12, colour: "#fff" });

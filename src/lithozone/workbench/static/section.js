@@ -1,13 +1,15 @@
 // Choosing the wells and datum of the panel, and fetching them.
 
 import { call, merged } from "./api.js";
-import { levelOf, reveal, show } from "./layout.js";
+import { toast } from "./dom.js";
+import { camera, levelOf, mdOf, reveal, show } from "./layout.js";
 import { announce, columnOf, lookUp, select, state, view } from "./state.js";
 
 const TRACKS_KEPT = 80; // wells
 
 const tracks = new Map();
 let aim = null; // what to do with the camera once the section has come
+let fittedScale = null;
 
 /** Fetch the present view again. The camera stays unless the view was changed. */
 export const reload = merged(async () => {
@@ -20,21 +22,18 @@ export const reload = merged(async () => {
   if (state.selected && !columnOf(state.selected.well)) state.selected = null;
   if (aim === aimed) aim = null;
   aimed?.();
+  const lacksDatum = columns.length && columns.every((column) => column.hanging.note);
+  if (aimed && lacksDatum) toast(`No well here has ${datum === "tvdss" ? "a datum" : datum}, so each is shown by its own vertical depth.`);
   const { wells: kept, datum: hung } = state.views.section;
   history.replaceState(null, "", `#${new URLSearchParams([["datum", hung], ...kept.map((well) => ["well", well])])}`);
   announce("section");
 });
 
 export const forgetTracks = () => tracks.clear();
-export const fit = () => show(state.window);
 
-/** Open the section that the address names, or else the field's first. */
-export function openSection() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const known = new Set(state.field.wells.map((well) => well.name));
-  const wells = [...new Set(address.getAll("well"))].filter((well) => known.has(well));
-  const datum = ["md", "tvdss", ...state.colours.keys()].find((one) => one === address.get("datum"));
-  return changeView("section", { wells: wells.length ? wells : state.field.section, datum: datum ?? state.field.datum });
+export function fit() {
+  show(state.window);
+  fittedScale = camera.scale;
 }
 
 export function changeView(tab, changes = {}, then = fit) {
@@ -44,10 +43,13 @@ export function changeView(tab, changes = {}, then = fit) {
   return reload();
 }
 
+/** Add a well to the section or take it out. A zoom that the user chose is kept. */
 export function toggleWell(well) {
   const { wells } = state.views.section;
   const changed = wells.includes(well) ? wells.filter((other) => other !== well) : [...wells, well];
-  return changeView("section", { wells: changed.slice(-state.field.mostWells) }, () => (fit(), reveal(well)));
+  if (changed.length > state.field.mostWells) return toast(`A section holds at most ${wells.length} wells; take one out first.`);
+  const zoomed = state.tab === "section" && wells.length && camera.scale !== fittedScale;
+  return changeView("section", { wells: changed }, () => (zoomed || fit(), reveal(well)));
 }
 
 let latest = null;
@@ -71,11 +73,12 @@ export function closeIn(pick) {
   select(pick);
   reveal(pick.well);
   const column = columnOf(pick.well);
-  const { row, mark, suggestion } = lookUp(pick);
-  if (!mark) return fit();
-  const other = row?.md_alternative && row.md_alternative * state.field.metres;
-  const middle = levelOf(column, mark.md);
-  const depths = [mark.low, mark.high, suggestion?.md, other].filter(Number.isFinite);
+  const { row, mark, other } = lookUp(pick);
+  const logEnd = { above_log: column.logged?.[0], below_log: column.logged?.[1] }[row?.status];
+  const depths = [mark?.md, other, logEnd, mark?.low, mark?.high].filter(Number.isFinite);
+  if (!depths.length && state.datum !== pick.top) return fit();
+  const middle = depths.length ? levelOf(column, depths[0]) : 0; // or where the other wells have the top
+  if (!mark && state.datum === pick.top) depths.push(mdOf(column, 0));
   const half = Math.max(state.reach, ...depths.map((md) => 1.3 * Math.abs(levelOf(column, md) - middle)));
   show([middle - half, middle + half]);
 }

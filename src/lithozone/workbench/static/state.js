@@ -39,16 +39,21 @@ export function select(pick) {
   announce("selection");
 }
 
-/** Return a top's row of picks, its edit, its mark, and the model's mark where that differs from the user's. */
+/** Return a top's row of picks, its row of the queue, its edit, its mark, and any other depth that the model suggests. */
 export function lookUp({ well, top }) {
   const column = columnOf(well);
   const marks = column?.marks.filter((mark) => mark.top === top && mark.kind !== "other") ?? [];
+  const row = column?.picks.find((one) => one.top === top);
+  const suggestion = marks.slice(1).find((mark) => mark.kind === "picked");
+  const queued = state.queue.find((one) => one.well === well && one.top === top);
+  const alternative = row?.md_alternative ?? (row?.status === queued?.status && !marks.length ? queued?.md_alternative : null);
   return {
-    row: column?.picks.find((row) => row.top === top),
+    row,
+    queued,
     edit: column?.edits.find((edit) => edit.top === top) ?? null,
     decided: column?.decided.includes(top),
     mark: marks[0],
-    suggestion: marks.slice(1).find((mark) => mark.kind === "picked"),
+    other: suggestion?.md ?? (Number.isFinite(alternative) ? alternative * state.field.metres : null),
   };
 }
 

@@ -1,8 +1,8 @@
 // Following the server: background work, and edits made in other tabs.
 
 import { call, merged, Refusal } from "./api.js";
-import { $, toast } from "./dom.js";
-import { saved } from "./edits.js";
+import { $, capitalised, onSingleClick, toast } from "./dom.js";
+import { inTurn, saved } from "./edits.js";
 import { refreshMap } from "./map.js";
 import { loadQueue } from "./queue.js";
 import { forgetTracks, reload } from "./section.js";
@@ -19,7 +19,7 @@ const poll = merged(async () => {
   const before = last ?? { epoch: state.field.epoch };
   last = now;
   show(now);
-  if (now.notice && before.notice === "") toast(now.notice);
+  if (now.notice && now.notice !== before.notice) toast(now.notice);
   if (setTops(now.tops) || before.epoch !== now.epoch) {
     forgetTracks();
     await reload();
@@ -55,8 +55,9 @@ export async function follow() {
   }
 }
 
-function show({ progress, draft, problem, edits }) {
-  Object.assign($("problem"), { textContent: problem, hidden: !problem });
+function show({ progress, draft, problem, edits, notice }) {
+  $("retrain").title = `Train again with the accepted and moved picks. ${notice ?? ""}`;
+  Object.assign($("problem"), { textContent: problem && capitalised(problem), hidden: !problem });
   $("saved").textContent = edits ? `${edits.toLocaleString("en")} ${edits === 1 ? "edit" : "edits"} saved` : "";
   $("job").hidden = !progress;
   if (!progress) return;
@@ -67,4 +68,4 @@ function show({ progress, draft, problem, edits }) {
 }
 
 on("edited", poll);
-$("retrain").onclick = () => call("retrain").then(poll);
+onSingleClick("retrain", () => inTurn(() => call("retrain")).then(poll)); // edits on their way are learned from too

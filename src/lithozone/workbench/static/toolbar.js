@@ -1,7 +1,9 @@
 // The controls over the panel, and the key to its facies.
 
-import { $, element, setOptions, swatch, toast } from "./dom.js";
-import { trackName } from "./layout.js";
+import { call } from "./api.js";
+import { $, element, setOptions, swatch } from "./dom.js";
+import { reveal, trackName } from "./layout.js";
+import { panTo } from "./map.js";
 import { redraw, zoomBy } from "./panel.js";
 import { step } from "./queue.js";
 import { changeView, closeIn, fit, review, toggleWell } from "./section.js";
@@ -20,6 +22,7 @@ function show() {
   for (const datum of ["md", "tvdss"]) $(`datum-${datum}`).classList.toggle("on", state.datum === datum);
   $("flatten").classList.toggle("on", flattened);
   $("flatten").value = flattened ? state.datum : "";
+  $("clear").textContent = canRestore() ? "Restore" : "Clear";
   $("empty").hidden = state.columns.length > 0;
   $("panel").setAttribute("aria-label", `Correlation panel of ${state.columns.map((column) => column.well).join(", ")}`);
 
@@ -39,16 +42,24 @@ function toggle(name) {
   return element("button", { className: state.hiddenTracks.has(name) ? "" : "on", title: "Show or hide this track", onclick }, name);
 }
 
-function addWell({ target }) {
-  const typed = target.value.trim().toLowerCase();
+async function addWell({ target }) {
+  const typed = target.value.trim();
   if (!typed) return;
-  const names = state.field.wells.map((well) => well.name);
-  const partly = names.filter((name) => name.toLowerCase().includes(typed));
-  const name = partly.length === 1 ? partly[0] : partly.find((one) => one.toLowerCase() === typed);
-  if (!name) return toast(`${partly.length ? "Several wells match" : "No well matches"} “${target.value}”.`);
+  const name = await call("find_well", { typed });
   target.value = "";
-  if (state.views.section.wells.includes(name)) changeView("section");
-  else toggleWell(name);
+  panTo(name);
+  if (!state.views.section.wells.includes(name)) await toggleWell(name);
+  else await changeView("section", {}, state.tab === "section" ? () => reveal(name) : () => (fit(), reveal(name)));
+}
+
+let cleared = []; // the wells that Clear took out, which the same button brings back
+
+const canRestore = () => cleared.length > 0 && !state.views.section.wells.length;
+
+function clearOrRestore() {
+  if (canRestore()) return changeView("section", { wells: cleared });
+  cleared = state.views.section.wells;
+  return changeView("section", { wells: [] });
 }
 
 on("section", show);
@@ -65,4 +76,4 @@ $("zoom-in").onclick = () => zoomBy(1.4);
 $("zoom-out").onclick = () => zoomBy(1 / 1.4);
 $("fit").onclick = fitTops;
 $("find").onchange = addWell;
-$("clear").onclick = () => changeView("section", { wells: [] });
+$("clear").onclick = clearOrRestore;

@@ -2,7 +2,7 @@
 
 import { camera, depthY, AXIS, DEPTH_WIDTH, HEAD } from "./layout.js";
 import { blend, box, clamp, line, polygon, tag, text, textWidth, INK, MUTED } from "./paint.js";
-import { depthText, isSelected, state } from "./state.js";
+import { depthText, isSelected, lookUp, state } from "./state.js";
 
 const CONTACT = "#1d7fd1";
 const REFUSED = "#c2492f";
@@ -73,6 +73,18 @@ export function drawSelected(context, { column, left, right }) {
   if (column.decided.includes(mark.top)) drawLock(context, right - 9, y, mark);
   const words = `${mark.top}  ${depthText(md)}`;
   tag(context, words, Math.max(left, right - 20 - textWidth(context, words) - 12), y - 15, colour);
+}
+
+/** Draw the depth that the model would give the selected top, where it gives it none. */
+export function drawSuggested(context, { column, left, right }) {
+  if (state.selected?.well !== column.well) return;
+  const { mark, other } = lookUp(state.selected);
+  if (mark || other === null) return;
+  const y = Math.round(depthY(column, other));
+  line(context, [[left, y], [right, y]], "#ffffffd0", 6);
+  line(context, [[left, y], [right, y]], MUTED, 2, DASHES.other);
+  const words = `${state.selected.top}?  ${depthText(other)}`;
+  tag(context, words, Math.max(left, right - 20 - textWidth(context, words) - 12), y - 15, MUTED);
 }
 
 /** Name the last well's tops at the right edge, and any other top on its line in the last well that has it. */
