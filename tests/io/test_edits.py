@@ -1,14 +1,19 @@
 """The workbench's edits file, and how it is laid over the user's tops."""
 
+import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as some
-from layer_cake import layer_cake, true_tops
+from layer_cake import TOPS, layer_cake, true_tops, write_folder
 
-from lithozone.io.field.edits import EDITS_FILE, Edit, apply_edits, read_edits, with_edits, write_edits
+import lithozone as lz
+from lithozone.io.field.edits import apply_edits, with_edits, without_edits
+from lithozone.io.field.edits_file import EDITS_FILE, Edit, read_edits, write_edits
 from lithozone.model import InputError, tops_table
 
 CAP = float(true_tops(0)[0])
@@ -84,3 +89,80 @@ def test_a_damaged_or_newer_file_is_refused_with_its_cause(tmp_path, text, cause
     (tmp_path / EDITS_FILE).write_text(text)
     with pytest.raises(InputError, match=cause):
         read_edits(tmp_path)
+
+
+def test_a_file_saved_by_the_first_release_opens_whole_with_depths_in_feet_as_typed(tmp_path):
+    folder = write_folder(layer_cake(unit="ft"), tmp_path / "field")
+    shutil.copy(Path(__file__).with_name("format-1-edits.json"), folder / EDITS_FILE)
+    field = lz.read_field(folder)
+    table = lz.tops.pick_table(field, TOPS, field.select(), []).fillna({"md": 0}).set_index(["well", "top"])
+    expected = {
+        ("W-1", "Cap"): [3375.1, "given", "person"],
+        ("W-2", "Barrier"): [0, "absent", "person"],
+        ("W-6", "Cap"): [3412.3, "given", "accepted"],
+        ("W-6", "Barrier"): [3517.77, "given", "person"],
+        ("W-5", "Lower Sand"): [0, "absent", "person"],
+    }
+    assert {key: table.loc[key, ["md", "status", "origin"]].tolist() for key in expected} == expected
+    assert [finding.kind for finding in field.findings if finding.file == EDITS_FILE] == ["workbench edits"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "wins"),
+    [
+        (Edit("W-6", "Cap", "accept", 1040.0, replaces_absent=False), False),
+        (Edit("W-6", "Cap", "move", 1040.0, replaces_absent=False), False),
+        (Edit("W-6", "Cap", "move", 1040.0, replaces_absent=True), True),
+        # The first release did not record whether the table said absent.
+        (Edit("W-6", "Cap", "accept", 1040.0), False),
+        (Edit("W-6", "Cap", "move", 1040.0, replaces_md=1038.0), False),
+        (Edit("W-6", "Cap", "move", 1040.0), True),
+    ],
+)
+def test_of_an_edit_and_an_absence_in_the_table_the_later_wins(edit, wins):
+    field = with_edits(plus(layer_cake(), {"well": "W-6", "top": "Cap", "status": "absent"}), [edit])
+    assert rows(field, "W-6", "Cap") == [(1040.0, "given", "person") if wins else (0, "absent", "person")]
+    assert [finding.kind for finding in field.findings] == ["workbench edits" if wins else "edit superseded"]
+
+
+def test_an_approval_does_not_bring_back_a_pick_deleted_from_the_table():
+    assert rows(with_edits(layer_cake(), [Edit("W-6", "Cap", "accept", 1040.0, 1040.0)]), "W-6", "Cap") == []
+
+
+def test_wells_are_finished_or_in_review_by_their_edits_over_the_wells_table(tmp_path):
+    field = layer_cake()
+    tabled = {name: replace(field.wells[name], finished=True) for name in ("W-1", "W-2", "W-3")}
+    edits = [Edit("W-1", "", "reopen"), Edit("W-2", "Cap", "absent", None, float(true_tops(1)[0]))]
+    edits += [Edit("W-5", "Cap", "outside"), Edit("W-6", "Cap", "absent"), Edit("W-6", "", "finish")]
+    write_edits(tmp_path, edits)
+    wells = apply_edits(replace(field, wells=field.wells | tabled, root=tmp_path)).wells
+    assert [name for name, well in wells.items() if well.finished] == ["W-2", "W-3", "W-6"]
+    assert [name for name, well in wells.items() if well.in_review] == ["W-1", "W-5"]
+
+
+@pytest.mark.parametrize(("edit", "version"), [(Edit("W-1", "Cap", "absent"), 1), (Edit("W-1", "", "finish"), 2)])
+def test_the_file_is_format_2_only_where_it_must_be(tmp_path, edit, version):
+    write_edits(tmp_path, [edit])
+    assert json.loads((tmp_path / EDITS_FILE).read_text())["lithozone_edits"] == version
+
+
+WELLS = some.sampled_from(["W-1", "W-6", "W-99"])
+ANY_EDIT = some.builds(Edit, WELLS, some.just(""), some.sampled_from(["finish", "reopen"])) | some.builds(
+    Edit,
+    WELLS,
+    some.sampled_from(TOPS[:2]),
+    some.sampled_from(["accept", "move", "absent", "outside"]),
+    some.sampled_from([CAP, 1025.0]),
+    some.sampled_from([CAP, None]),
+)
+
+
+@given(some.lists(ANY_EDIT, max_size=4), some.lists(ANY_EDIT, max_size=2))
+def test_edits_come_off_without_a_trace_and_other_changes_stay(first, second):
+    def state(field):
+        tops = field.tops.sort_values(["well", "top"]).to_csv(index=False)
+        return tops, [(well.finished, well.in_review) for well in field.wells.values()], field.findings
+
+    field = layer_cake(samples=10)
+    edited = with_edits(with_edits(field, first), second).without_answers(["W-2"])
+    assert state(without_edits(edited)) == state(field.without_answers(["W-2"]))
