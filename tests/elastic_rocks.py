@@ -49,6 +49,10 @@ def with_curves(field, change):
     return replace(field, wells={name: replace(well, curves=change(well.curves)) for name, well in field.wells.items()})
 
 
+def without_curve(field, lost):
+    return with_curves(field, lambda curves: {name: log for name, log in curves.items() if name != lost})
+
+
 def layered_cubes(unit="ms"):
     """Return impedance and Vp/Vs traces, each sample's layer, and the first level and interval."""
     start, interval, metres = {"ms": (760, 1.0, VELOCITY / 2000), "m": (950, 1.0, 1.0), "ft": (3116, 4.0, 0.3048)}[unit]

@@ -13,12 +13,14 @@ from elastic_rocks import (
     layered_field,
     segyio_cube,
     traces_of,
+    without_curve,
     write_pair,
 )
 
 import lithozone as lz
 from lithozone import elastic, io
 from lithozone.elastic import lookup, volume
+from lithozone.elastic.preparation import plan_cubes
 from lithozone.model import Trajectory
 
 FIELD = layered_field()
@@ -55,7 +57,9 @@ def test_the_wells_window_is_classified_in_time_or_depth_without_being_told_whic
     chances = np.array([traces_of(result.folder / file) for file in result.legend["file"][1:]])
     np.testing.assert_allclose(chances.sum(axis=0), np.broadcast_to(inside, layer.shape), atol=1e-6)
     np.testing.assert_array_equal(traces_of(result.folder / "confidence.sgy"), chances.max(axis=0))
-    np.testing.assert_allclose(traces_of(result.folder / "porosity.sgy"), POROSITY[layer] * inside, atol=0.012)
+    np.testing.assert_allclose(
+        traces_of(result.folder / "porosity.sgy"), np.where(inside, POROSITY[layer], -999.25), atol=0.012
+    )
     scores = elastic.check_wells(result).summary
     assert min(scores["agreement"], scores["ai_correlation"], scores["vp_log_r2"], scores["vp_cube_r2"]) > 0.9
     assert sum(result.counts) + sum(result.unclassified.values()) == layer.size
@@ -65,14 +69,14 @@ def test_the_table_gives_the_models_own_facies_even_at_its_boundaries(monkeypatc
     monkeypatch.setattr(lookup, "CELLS", 300)
     model = replace(MODEL, ai_error=0.1, vpvs_error=0.1).fit(FIELD)
     ai, vpvs = np.random.default_rng(0).uniform([5500, 1.7], [10000, 2.1], (50_000, 2)).astype(np.float32).T
-    table = lookup.Lookup.of(model, (0.001, 1))
-    codes, *chances, _, _ = table.results(1000 * ai, vpvs)
+    table = lookup.Lookup.of(model)
+    codes, *chances, _, _ = table.results([ai, vpvs])
     assert np.mean(model.names(codes.astype(int)) == model.classify(ai, vpvs)) > 0.9995
     assert np.abs(np.transpose(chances) - model.probabilities(ai, vpvs)).mean() < 0.005
-    assert not table.layers.reshape(-1, 300, 300)[:, [1, -2]].any()  # nothing is cut off at the rim
+    assert not table.layers[:-1].reshape(-1, 300, 300)[:, [1, -2]].any()  # nothing is cut off at the rim
 
 
-def test_dead_traces_nulls_and_strangers_are_zero_in_every_cube(tmp_path):
+def test_dead_traces_nulls_and_strangers_are_null_in_porosity_and_zero_in_the_other_cubes(tmp_path):
     ai, vpvs = AI.copy(), VPVS.copy()
     ai[0], ai[1], vpvs[2], ai[3], vpvs[4], ai[5] = 0, np.nan, -999.25, 1e30, 3.5, -np.inf
     kind = np.where(np.arange(len(ai)) == 6, 2, 1)
@@ -82,7 +86,8 @@ def test_dead_traces_nulls_and_strangers_are_zero_in_every_cube(tmp_path):
     }
     result = classify(paths, window="all")
     for path in result.folder.glob("*.sgy"):
-        assert not traces_of(path)[:7].any()
+        assert (traces_of(path)[:7] == (-999.25 if path.stem == "porosity" else 0)).all()
+    assert "null is -999.25" in result.open("porosity.sgy").text
     assert (names(result)[7:] == NAMES[LAYER[7:]]).all()
     assert result.unclassified == {"outside the window": 0, "no data": 1200, "unlike any facies": 200}
     assert pd.read_csv(result.folder / "legend.csv").iloc[0].tolist()[:2] == [0, "unclassified"]
@@ -158,9 +163,11 @@ def test_an_interrupt_leaves_no_cube_and_a_users_own_cube_is_never_replaced(tmp_
     with pytest.raises(KeyboardInterrupt), lz.monitor(interrupt):
         classify(paths)
     assert not list(tmp_path.glob("out/*"))
+    (tmp_path / "out").mkdir(exist_ok=True)
     (tmp_path / "out" / "porosity.sgy").write_text("the user's")
-    with pytest.raises(lz.InputError, match="not from an earlier classification"):
+    with pytest.raises(lz.InputError, match=r"porosity\.sgy"):
         classify(paths)
+    assert (tmp_path / "out" / "porosity.sgy").read_text() == "the user's"
 
 
 def test_untied_wells_give_the_whole_cube_and_a_finding(tmp_path):
@@ -210,3 +217,54 @@ def test_memory_does_not_grow_with_the_cube(tmp_path, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0] < paths["ai"].stat().st_size
+
+
+def test_xtgeo_reads_our_cubes_with_their_geometry(tmp_path):
+    import xtgeo
+
+    result = classify(write_pair(tmp_path, AI, VPVS, START, INTERVAL))
+    for path in [tmp_path / "ai.sgy", *result.folder.glob("*.sgy")]:
+        cube = xtgeo.cube_from_file(path, fformat="segy")
+        assert (cube.xori, cube.yori, cube.zori, cube.xinc, cube.yinc, cube.zinc) == (*PLACES[0], START, 25, 25, 1)
+        assert (list(cube.ilines), list(cube.xlines)) == (list(range(10, 16)), list(range(200, 208)))
+        np.testing.assert_array_equal(cube.values.reshape(len(LINES), -1), traces_of(path))
+
+
+@pytest.mark.parametrize(("lost", "cubes"), [(None, ["ai"]), ("DTS", ["ai"]), ("DTS", ["ai", "vpvs"])])
+def test_impedance_alone_serves_without_a_vpvs_cube_or_a_shear_log(tmp_path, lost, cubes):
+    paths, field = write_pair(tmp_path, 1.1 * AI, VPVS, START, INTERVAL), without_curve(FIELD, lost)
+    with lz.monitor() as findings:
+        tie = elastic.tie_cubes(field, elastic.Inversion(**{name: paths[name] for name in cubes}))
+        result = elastic.classify_cubes(tie, elastic.ElasticClassifier().fit(field), tmp_path / "out")
+    assert (names(result)[:, LOGGED] == NAMES[LAYER[:, LOGGED]]).all()
+    assert elastic.check_wells(result).summary["held_out_agreement"] > 0.95
+    assert ("Vp/Vs cube not used" in [finding.kind for finding in findings]) == ("vpvs" in cubes)
+
+
+@pytest.mark.parametrize("size", [0.001, 8, 8000])
+@pytest.mark.parametrize("name", ["ai", "vpvs"])
+def test_seismic_amplitude_is_refused_whatever_its_scale(tmp_path, name, size):
+    amplitude = size * np.random.default_rng(0).normal(size=AI.shape)
+    cubes = {"ai": AI, "vpvs": VPVS, name: amplitude}
+    with pytest.raises(lz.InputError, match=f"{name}.sgy swings about zero"):
+        classify(write_pair(tmp_path, cubes["ai"], cubes["vpvs"], START, INTERVAL))
+
+
+def test_public_amplitude_and_velocity_cubes_are_refused_as_impedance(public_data):
+    for path in (public_data("elastic") / "segy").glob("*.sgy"):
+        with pytest.raises(lz.InputError, match=r"swings about zero|do not overlap|only dead traces"), lz.monitor():
+            plan_cubes(elastic.tie_cubes(FIELD, elastic.Inversion(ai=path)), MODEL)
+
+
+@pytest.mark.parametrize(
+    ("settings", "header", "metres"),
+    [({"units": {"xy": "ft"}}, 1, 0.3048), ({"units": {"xy": "m"}}, 2, 1), ({"crs": 32631}, 2, 1), ({}, 2, 0.3048)],
+)
+def test_the_fields_map_unit_wins_over_the_binary_headers(tmp_path, settings, header, metres):
+    words = HEADERS | {181: PLACES[:, 0] / metres * 10, 185: PLACES[:, 1] / metres * 10, 71: -10}
+    whole = bytearray(segyio_cube(tmp_path / "ai.sgy", AI, words, start=START, interval=1).read_bytes())
+    whole[3255] = header
+    (tmp_path / "ai.sgy").write_bytes(whole)
+    result = classify({"ai": tmp_path / "ai.sgy"}, replace(FIELD, settings=settings))
+    assert set(result.tie.stations["W-1"][1]) == {9}
+    np.testing.assert_allclose(result.open("facies.sgy").read([9]).places(), PLACES[[9]], atol=0.1)

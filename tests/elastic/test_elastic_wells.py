@@ -3,16 +3,24 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from elastic_rocks import KB, layered_field, with_curves
+from elastic_rocks import KB, layered_field, without_curve
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import gaussian_kde
 
 import lithozone as lz
-from lithozone.elastic import ElasticClassifier, elastic_logs, seismic_scale, synthetic_gamma, validate
+from lithozone.elastic import (
+    METHODS,
+    CubeResponse,
+    ElasticClassifier,
+    elastic_logs,
+    seismic_scale,
+    synthetic_gamma,
+    validate,
+)
 from lithozone.elastic.gamma_check import synchrony
 from lithozone.elastic.pdfs import Pdf
-from lithozone.model import Field, Trajectory, Well, facies_table
+from lithozone.model import Field, MissingData, Trajectory, Well, facies_table
 
 FIELD = layered_field()
 DRIFT = np.linspace(0, 1e-8, 1000)  # a curve of exactly one value is a dead tool
@@ -109,11 +117,41 @@ def test_bad_settings_are_refused(settings, cause):
         lz.configure(ElasticClassifier, settings).fit(FIELD)
 
 
-@pytest.mark.parametrize(("lost", "cause"), [("DTS", "has a shear log"), ("RHOB", "with a density")])
-def test_a_missing_log_is_named(lost, cause):
-    field = with_curves(FIELD, lambda curves: {name: log for name, log in curves.items() if name != lost})
-    with pytest.raises(lz.InputError, match=cause):
-        ElasticClassifier().fit(field)
+@pytest.mark.parametrize("lost", ["DT", "RHOB"])
+def test_a_missing_log_is_named_as_missing_data(lost):
+    with pytest.raises(MissingData, match="with a density"):
+        ElasticClassifier().fit(without_curve(FIELD, lost))
+
+
+def test_without_shear_facies_come_from_impedance_alone():
+    model = ElasticClassifier(resolution=2).fit(without_curve(FIELD, "DTS"))
+    assert list(model.classify([6000, 7000, 11000, 20000])) == ["sand", "shale", "lime", None]
+    ai = model.samples_.query("facies == 'shale'")["ai"].to_numpy()
+    np.testing.assert_allclose(Pdf.estimate(ai[:, None]).density(ai[:, None]), gaussian_kde(ai)(ai), rtol=0.02)
+    with pytest.raises(lz.InputError, match="give vpvs too"):
+        ElasticClassifier().fit(FIELD).classify([6000])
+
+
+def test_a_washout_reaches_neither_impedance_nor_porosity():
+    well = FIELD.wells["W-1"]
+    caved = np.abs(well.md - KB - 1005) < 3
+    curves = {"CALI": np.where(caved, 15, 8.5) + DRIFT[: len(caved)], "RHOB": np.where(caved, 1.7, well.curves["RHOB"])}
+    field = replace(FIELD, wells={"W-1": replace(well, curves={**well.curves, **curves})})
+    logs = seismic_scale(field, 0)
+    assert logs[["ai", "porosity"]].isna().eq(caved, axis=0).all(axis=None)
+    assert ElasticClassifier(resolution=2).fit(field).samples_["ai"].min() > 5500  # the washout would give 4,700
+
+
+def test_a_saved_classifier_opens_and_can_still_be_suited_to_other_cubes(tmp_path):
+    field = replace(FIELD, settings={"cubes": {"ai": "a.sgy", "zones": ["Reservoir"]}, "elastic": {"ai-error": 0.03}})
+    model = ElasticClassifier().fit(field)
+    model.save(tmp_path / "model.lzm")
+    loaded = METHODS.load(tmp_path / "model.lzm")
+    assert (loaded.zones, loaded.ai_error) == (("Reservoir",), 0.03)
+    pd.testing.assert_frame_equal(loaded.predict(FIELD), model.predict(FIELD))
+    coarse = CubeResponse(15, (0.1,))
+    assert loaded.for_cubes(coarse).response_ == CubeResponse(15, (0.03,))
+    pd.testing.assert_frame_equal(loaded.for_cubes(coarse).samples_, model.for_cubes(coarse).samples_)
 
 
 @pytest.mark.parametrize("thickness", [0.9, 4.9])

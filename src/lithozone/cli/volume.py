@@ -35,9 +35,13 @@ Facies = Annotated[
 ]
 FaciesModel = Annotated[Path | None, Option("--model", help="Predict facies with this trained model.", metavar="FILE")]
 Zones = Annotated[list[str] | None, Option("--zone", help="Learn from this zone only. Repeatable.", metavar="NAME")]
-Resolution = Annotated[float | None, Option(help="Average the logs over this many metres; 0 for not at all.")]
-AiError = Annotated[float | None, Option(help="Inversion error in impedance, as a share: 0.05 is 5%.")]
-VpvsError = Annotated[float | None, Option(help="Inversion error in Vp/Vs.")]
+Resolution = Annotated[
+    float | None, Option(help="Average the logs over this many metres; 0 for none. By default the cubes' own.")
+]
+AiError = Annotated[
+    float | None, Option(help="Inversion error in impedance, as a share: 0.05 is 5%. By default measured.")
+]
+VpvsError = Annotated[float | None, Option(help="Inversion error in Vp/Vs. By default measured.")]
 Priors = Annotated[str | None, Option(help="Shares of the facies; by default the wells'.", metavar="NAME:SHARE,...")]
 
 
@@ -45,11 +49,17 @@ Priors = Annotated[str | None, Option(help="Shares of the facies; by default the
 def classify(
     field: FieldFolder,
     ai: Annotated[Path | None, Option(help="Acoustic impedance, as SEG-Y.", metavar="CUBE")] = None,
-    vpvs: Annotated[Path | None, Option(help="Vp/Vs, as SEG-Y with the same traces.", metavar="CUBE")] = None,
+    vpvs: Annotated[
+        Path | None, Option(help="Vp/Vs, as SEG-Y with the same traces; none for impedance alone.", metavar="CUBE")
+    ] = None,
     out: OutFolder = None,
     domain: Annotated[str | None, Option(help="time or depth; by default whichever the wells match.")] = None,
     window: Annotated[
-        str | None, Option(help="Times or depths to classify, or all; by default the wells'.", metavar="TOP,BASE")
+        str | None,
+        Option(
+            help="Two times, depths or tops to classify between, or all; by default the wells' beds.",
+            metavar="TOP,BASE",
+        ),
     ] = None,
     zone: Zones = None,
     facies: Facies = None,
@@ -66,7 +76,7 @@ def classify(
     set_: Settings = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Turn impedance and Vp/Vs cubes into facies, probability, confidence and porosity cubes."""
+    """Turn an impedance cube, and any Vp/Vs cube, into facies, probability, confidence and porosity cubes."""
     settings = typed_settings(set_, seed, curve) | _given(
         ai=ai,
         vpvs=vpvs,
@@ -117,14 +127,13 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _window(typed: str) -> tuple[float, float] | str:
+def _window(typed: str) -> tuple[str, str] | str:
     if typed.lower() == "all":
         return "all"
-    try:
-        top, base = map(float, typed.replace(":", ",").split(","))
-    except ValueError:
-        raise lz.InputError(f"--window cannot be {typed!r}; give a top and a base, as in 1800,2100, or all") from None
-    return top, base
+    ends = typed.split("," if "," in typed else ":")
+    if len(ends) != 2:
+        raise lz.InputError(f"--window cannot be {typed!r}; give a top and a base, as in 1800,2100, or all")
+    return ends[0].strip(), ends[1].strip()
 
 
 def _predicted(field: "Field", model: Path | None) -> "DataFrame | None":

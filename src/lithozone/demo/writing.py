@@ -2,7 +2,6 @@
 
 import filecmp
 import json
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone import io
+from lithozone.io.export.scratch import scratch_folder
 from lithozone.model import Field, InputError, Trajectory, Well
 from lithozone.runtime.monitor import track
 
@@ -33,8 +33,7 @@ def write_field(synthetic: Synthetic, folder: str | Path, cubes: bool = True) ->
     if not (target / "lithozone.toml").exists():
         _refuse_strangers(target, _files(target))
     target.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target, prefix=".writing-") as scratch:
-        staged = Path(scratch)
+    with scratch_folder(target) as staged:
         _write(synthetic, staged, cubes and synthetic.earth.units == tidal.UNITS)
         ours = _files(staged)
         there = [name for name in _files(target) if name.parts[0] != "results"]
@@ -101,7 +100,7 @@ def _write_answers(field: Field, folder: Path) -> None:
 
 def _write_cubes(synthetic: Synthetic, folder: Path) -> dict[str, Any]:
     """Write the cubes and their true facies, and return the settings that name them."""
-    from .cubes import AI_NOISE, INTERVAL, START, VPVS_NOISE, inverted_cubes
+    from .cubes import INTERVAL, START, inverted_cubes
 
     cubes = inverted_cubes(synthetic.earth)
     codes = ", ".join(f"{code} {name}" for code, name in enumerate(FACIES, 1))
@@ -113,10 +112,7 @@ def _write_cubes(synthetic: Synthetic, folder: Path) -> dict[str, Any]:
     for name, (values, words) in contents.items():
         text = f"{synthetic.field.name}\n{words}\nTwo-way time in ms"
         io.write_cube(folder / name, values, cubes.lines, cubes.places, START, INTERVAL, text)
-    return {
-        "cubes": {"ai": "cubes/ai.sgy", "vpvs": "cubes/vpvs.sgy", "domain": "time"},
-        "elastic": {"ai_error": AI_NOISE, "vpvs_error": VPVS_NOISE},
-    }
+    return {"cubes": {"ai": "cubes/ai.sgy", "vpvs": "cubes/vpvs.sgy", "domain": "time"}}
 
 
 def _toml(settings: Mapping[str, Any]) -> str:

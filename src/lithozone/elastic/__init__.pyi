@@ -1,9 +1,13 @@
+from .calibration import CubeCalibration as CubeCalibration
+from .classifier import CubeResponse as CubeResponse
 from .classifier import ElasticClassifier as ElasticClassifier
 from .gamma_check import GammaCheck as GammaCheck
 from .gamma_check import synthetic_gamma as synthetic_gamma
 from .inversion import Inversion as Inversion
+from .registry import METHODS as METHODS
 from .tie import Tie as Tie
 from .tie import tie_cubes as tie_cubes
+from .upscaling import seismic_scale as seismic_scale
 from .validation import ElasticValidation as ElasticValidation
 from .validation import validate as validate
 from .views import level_slice as level_slice
@@ -14,4 +18,3 @@ from .volume import classify_cubes as classify_cubes
 from .well_checks import WellChecks as WellChecks
 from .well_checks import check_wells as check_wells
 from .well_logs import elastic_logs as elastic_logs
-from .well_logs import seismic_scale as seismic_scale

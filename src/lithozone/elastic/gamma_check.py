@@ -8,13 +8,13 @@ import pandas as pd
 
 from lithozone.learning.metrics import r_squared
 from lithozone.learning.nets.dense import fit_regressor, regress
-from lithozone.learning.splits import families, well_folds
+from lithozone.learning.splits import well_folds, with_relatives
 from lithozone.logs.cleaning import cleaned
-from lithozone.model import Array, Field, Finding, InputError
+from lithozone.model import Array, Field, Finding, MissingData
 from lithozone.runtime.monitor import notify, track
 
 from .classifier import ElasticClassifier
-from .well_logs import check_logs, seismic_scale
+from .upscaling import seismic_scale
 
 #: Each way of making the synthetic log: its column, and what it is in words.
 TRIALS = {
@@ -25,6 +25,10 @@ TRIALS = {
     "held_out_depth": "Fitted in other wells, from depth alone",
 }
 LONGEST_LAG, FEWEST_SAMPLES = 5.0, 50  # metres; samples in a well
+_LAYERS = (32, 32)  # units in the network's hidden layers
+_FOLDS = 4
+_AMPLE = 3  # with this many times the scored wells to learn from, one fold will do
+_SAME_WELL = ("same_well", "same_well_depth")
 _DEPTH_ALONE = ("same_well_depth", "held_out_depth")
 
 
@@ -62,31 +66,46 @@ def synthetic_gamma(
     predicted, without_gr
         The field with predicted facies as its facies, from all logs and from all but the gamma ray.
     """
-    check_logs(predicted)
     table = _inputs(predicted)
     scored = [name for name in wells if name in {*table["well"]}]
     needs = f"a synthetic gamma ray needs {FEWEST_SAMPLES} samples with GR, sonic, shear and density logs"
     if not scored:
-        raise InputError(f"{needs}, which {' and '.join(wells)} cannot give; choose other wells with --well")
+        raise MissingData(f"{needs}, which {' and '.join(wells)} cannot give; choose other wells")
     for name in (name for name in wells if name not in scored):
         notify(Finding("no synthetic gamma ray", needs, well=name))
-    family = families(predicted.wells.values())
-    pool = list(table["well"].unique())
-    alone = [([name], [name]) for name in scored]
-    folds = well_folds(predicted, scored, 1 if len(pool) >= 3 * len(scored) else 4, random_state)
-    apart = [([name for name in pool if family[name] not in {family[one] for one in fold}], fold) for fold in folds]
-    sources = dict.fromkeys(TRIALS, table) | {"held_out_without_gr": _inputs(without_gr) if without_gr else table[:0]}
-    fits = [(trial, *split) for trial in TRIALS for split in (alone if trial.startswith("same") else apart)]
+    control = _inputs(without_gr) if without_gr else table[:0]
+    fits = _fits(predicted, scored, list(table["well"].unique()), random_state)
     for trial, train, test in track(fits, "Making synthetic gamma ray"):
-        source = sources[trial]
-        learn, apply = source[source["well"].isin(train)], source[source["well"].isin(test)]
-        if len(learn) and len(apply):
-            inputs = ["tvd", *(() if trial in _DEPTH_ALONE else (name for name in source if name.startswith("p_")))]
-            weights = fit_regressor(learn[inputs].to_numpy(), learn["gr"].to_numpy(), (32, 32), steps, random_state)
-            # A network runs wild beyond the depths it has seen.
-            held = apply.assign(tvd=apply["tvd"].clip(learn["tvd"].min(), learn["tvd"].max()))
-            shared = apply.index.isin(table.index)
-            table.loc[apply.index[shared], trial] = regress(weights, held[inputs].to_numpy())[shared]
+        source = control if trial == "held_out_without_gr" else table
+        learned, applied = source[source["well"].isin(train)], source[source["well"].isin(test)]
+        if len(learned) and len(applied):
+            synthetic = _synthetic(learned, applied, trial in _DEPTH_ALONE, steps, random_state)
+            shared = applied.index.isin(table.index)
+            table.loc[applied.index[shared], trial] = synthetic[shared]
+    return _scored(table, scored)
+
+
+def _fits(
+    field: Field, scored: list[str], pool: list[str], random_state: int
+) -> list[tuple[str, list[str], list[str]]]:
+    """Return the networks to fit: the trial, the wells to learn from, and the wells to predict."""
+    alone = [([name], [name]) for name in scored]
+    apart = []
+    for fold in well_folds(field, scored, 1 if len(pool) >= _AMPLE * len(scored) else _FOLDS, random_state):
+        hidden = with_relatives(field, fold)
+        apart.append(([name for name in pool if name not in hidden], fold))
+    return [(trial, train, test) for trial in TRIALS for train, test in (alone if trial in _SAME_WELL else apart)]
+
+
+def _synthetic(learned: pd.DataFrame, applied: pd.DataFrame, depth_alone: bool, steps: int, random_state: int) -> Array:
+    inputs = ["tvd"] if depth_alone else ["tvd", *(name for name in learned.columns if name.startswith("p_"))]
+    weights = fit_regressor(learned[inputs].to_numpy(), learned["gr"].to_numpy(), _LAYERS, steps, random_state)
+    # A network runs wild beyond the depths it has seen.
+    depths = applied["tvd"].clip(learned["tvd"].min(), learned["tvd"].max())
+    return regress(weights, applied.assign(tvd=depths)[inputs].to_numpy())
+
+
+def _scored(table: pd.DataFrame, scored: list[str]) -> GammaCheck:
     trials = [trial for trial in TRIALS if trial in table]
     samples = table.loc[table["well"].isin(scored), ["well", "md", "ai", "vpvs", "facies", "gr", *trials]]
     by_well = pd.DataFrame(
@@ -120,7 +139,7 @@ def _correlation(one: Array, other: Array) -> float:
 
 
 def _inputs(field: Field) -> pd.DataFrame:
-    """Return the samples, indexed by well and depth, with each one's chance of each facies in its own well."""
+    """Return the samples, indexed by well and depth, with each one's probability of each facies in its own well."""
     tables = []
     named = replace(field, wells={name: field.wells[name] for name in field.facies["well"].unique()})
     for name, rows in seismic_scale(named, 0).dropna(subset=["ai", "vpvs", "facies"]).groupby("well", sort=False):
@@ -128,12 +147,12 @@ def _inputs(field: Field) -> pd.DataFrame:
         rows = rows.assign(gr=cleaned(well, "GR")[np.searchsorted(well.md, rows["md"])]).dropna(subset="gr")
         if len(rows) >= FEWEST_SAMPLES:
             own = ElasticClassifier(resolution=0).learn(rows)
-            chances = own.probabilities(rows["ai"], rows["vpvs"]).T
-            shares = {f"p_{facies}": chance for facies, chance in zip(own.classes_, chances, strict=True)}
+            probabilities = own.probabilities(rows["ai"], rows["vpvs"]).T
+            shares = {f"p_{facies}": row for facies, row in zip(own.classes_, probabilities, strict=True)}
             tvdss = well.tvdss(rows["md"])
             tables.append(rows.assign(tvd=np.where(np.isfinite(tvdss), tvdss, rows["tvd"]), **shares))
     if not tables:
-        raise InputError(
+        raise MissingData(
             "no well has gamma ray, sonic, shear and density together, which the synthetic gamma ray needs"
         )
     table = pd.concat(tables).fillna({name: 0.0 for rows in tables for name in rows if name.startswith("p_")})

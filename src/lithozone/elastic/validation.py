@@ -1,57 +1,79 @@
-"""Which facies impedance and Vp/Vs can tell apart, on samples held out of the densities."""
+"""Which facies the elastic logs can tell apart, on samples held out of the densities."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from lithozone.learning.metrics import accuracy, confusion_matrix
-from lithozone.learning.splits import well_folds
-from lithozone.model import Array, Field
+from lithozone.learning.metrics import accuracy, confusion_matrix, macro_f1
+from lithozone.learning.splits import split_rows
+from lithozone.model import Field, InputError, MissingData
+from lithozone.runtime.monitor import capture_findings
 
 from .classifier import ElasticClassifier
 
 FOLDS = 4
+_LEAST_GAP = 1.0  # metres between held-out blocks and the samples learned from
+_SPLITS = {"wells": "held-out wells", "blocks": "held-out blocks of depth"}
 
 
 @dataclass(frozen=True, eq=False)
 class ElasticValidation:
-    """Held-out ``confusion`` (rows true), its ``accuracy``, the ``majority``'s share, and the ``split`` in words."""
+    """How the classifier did on held-out logs, which have none of a cube's error.
 
-    confusion: pd.DataFrame
-    accuracy: float
-    majority: float
-    split: str
-
-
-def validate(field: Field, model: ElasticClassifier) -> ElasticValidation | None:
-    """Cross-validate a fitted classifier by well or, with under four wells, by blocks of depth with a gap.
-
-    Returns None where there is too little to hold any out.
+    Attributes
+    ----------
+    split
+        What was held out, in words.
+    summary
+        ``accuracy``, ``macro_f1``, ``majority`` (the accuracy of always naming the commonest facies) and ``samples``.
+    confusion
+        Samples by true facies (rows) and predicted facies.
     """
+
+    method: str
+    split: str
+    summary: dict[str, float]
+    confusion: pd.DataFrame
+
+    @property
+    def accuracy(self) -> float:
+        return self.summary["accuracy"]
+
+    @property
+    def majority(self) -> float:
+        return self.summary["majority"]
+
+
+def validate(field: Field, model: ElasticClassifier, folds: int = FOLDS) -> ElasticValidation:
+    """Cross-validate a classifier, fitted or not, by well or, with under four wells, by blocks of depth with a gap."""
+    with capture_findings():
+        return cross_validate(field, model.clone().fit(field), folds)
+
+
+def cross_validate(field: Field, model: ElasticClassifier, folds: int = FOLDS) -> ElasticValidation:
+    """Like :func:`validate`, on the very samples that a fitted classifier learned from."""
+    if folds < 2:
+        raise InputError(f"folds cannot be {folds}; give 2 or more")
     samples = model.samples_
-    folds = well_folds(field, list(samples["well"].unique()), FOLDS)
-    by_well = len(folds) == FOLDS
-    held = (samples["well"].isin(fold).to_numpy() for fold in folds)
-    splits = ((~test, test) for test in held) if by_well else _depth_blocks(samples, max(model.resolution, 1.0))
+    gap = max(model.response_.resolution, _LEAST_GAP)
+    split = split_rows(field, samples["well"], samples["tvd"], folds, gap)
     true, predicted = [], []
-    for train, test in splits:
+    for train, test in split.folds:
         scored = samples[test & ~samples["thin"]]
-        if len(scored) and any((model.priors or {}).get(name, 1) for name in samples.loc[train, "facies"].unique()):
+        allowed = [name for name in samples.loc[train, "facies"].unique() if not model.priors or model.priors[name]]
+        if len(scored) and allowed:
             true.append(scored["facies"])
-            predicted.append(replace(model).learn(samples[train]).classify(scored["ai"], scored["vpvs"]))
+            predicted.append(copy(model).learn(samples[train]).classify(scored["ai"], scored["vpvs"]))
     if not true:
-        return None
+        raise MissingData(f"{field.name} has too few samples with facies and elastic logs to hold any out")
     confusion = confusion_matrix(pd.concat(true), np.concatenate(predicted), model.classes_)
     totals = confusion.sum(axis=1)
-    split = "held-out wells" if by_well else "held-out blocks of depth"
-    return ElasticValidation(confusion, accuracy(confusion), float(totals.max() / totals.sum()), split)
-
-
-def _depth_blocks(samples: pd.DataFrame, gap: float) -> Iterator[tuple[Array, Array]]:
-    depths = samples.groupby("well")["tvd"]
-    top, height = depths.transform("min"), (depths.transform("max") - depths.transform("min") + 1e-6) / FOLDS
-    for block in range(FOLDS):
-        below = (samples["tvd"] - top - block * height).to_numpy()
-        yield (below < -gap) | (below >= height.to_numpy() + gap), (below >= 0) & (below < height.to_numpy())
+    summary = {
+        "accuracy": accuracy(confusion),
+        "macro_f1": macro_f1(confusion),
+        "majority": float(totals.max() / totals.sum()),
+        "samples": int(totals.sum()),
+    }
+    return ElasticValidation(model.method, _SPLITS[split.kind], summary, confusion)

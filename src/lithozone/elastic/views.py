@@ -5,13 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
+from lithozone.io.segy.geometry import HEADER_BLOCK
 from lithozone.model import Array, Finding
 from lithozone.runtime.monitor import notify
 
+from .tie import OFF_TRACE
 from .volume import FaciesVolume
 
 MOST_COLUMNS, MOST_WELLS = 600, 7
+#: A section runs on past its end wells by a share of its length, and by at least so many traces.
+_SHARE_BEYOND, _TRACES_BEYOND, _TRACES_AROUND_LONE_WELL = 0.08, 4, 30
+_EAST = np.array([1.0, 0.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +50,18 @@ class CubeSlice:
 
 def line_sections(volume: FaciesVolume) -> list[CubeSection]:
     """Return the middle inline and the middle crossline; nothing for a 2-D line."""
-    lines, numbers, sections = volume.tie.survey.lines, volume.tie.survey.numbers, []
-    for axis, names in enumerate(
-        [("Inline", "Crossline"), ("Crossline", "Inline")] if volume.tie.ai.line_bytes else []
-    ):
-        line = np.sort(lines[:, axis])[len(lines) // 2]
-        positions, chosen = np.unique(lines[:, 1 - axis]), lines[:, axis] == line
+    if not volume.tie.ai.line_bytes:
+        return []
+    survey, names, sections = volume.tie.survey, ("Inline", "Crossline"), []
+    for fixed, running in ((0, 1), (1, 0)):
+        middle = np.sort(survey.lines[:, fixed])[len(survey.lines) // 2]
+        on_line = survey.lines[:, fixed] == middle
+        positions = np.unique(survey.lines[:, running])
         traces = np.full(len(positions), -1)
-        traces[np.searchsorted(positions, lines[chosen, 1 - axis])] = numbers[chosen]
-        thin = slice(None, None, len(positions) // MOST_COLUMNS + 1)
-        sections.append(CubeSection(f"{names[0]} {line}", names[1], positions[thin], *_codes(volume, traces[thin])))
+        traces[np.searchsorted(positions, survey.lines[on_line, running])] = survey.numbers[on_line]
+        thinned = slice(None, None, len(positions) // MOST_COLUMNS + 1)
+        title = f"{names[fixed]} {middle}"
+        sections.append(CubeSection(title, names[running], positions[thinned], *_codes(volume, traces[thinned])))
     return sections
 
 
@@ -65,40 +73,47 @@ def well_section(
     ``samples`` are those of ``check_wells``. By default up to seven wells with facies are taken, along
     the field's long axis. A cube with no well in it gives None.
     """
-    survey, tied = volume.tie.survey, {} if samples is None else dict(list(samples.groupby("well")))
+    tied = {} if samples is None else {str(name): rows for name, rows in samples.groupby("well")}
     for name in wells or ():
         if name not in tied:
             notify(Finding("well left off the section", "it could not be placed in the classified window", well=name))
     paths = {name: volume.tie.field.wells[name].position(rows["md"])[:, :2] for name, rows in tied.items()}
     with_facies = {name: paths[name].mean(axis=0) for name, rows in tied.items() if rows["facies"].notna().any()}
     names = [name for name in wells or () if name in tied] or _along_the_field(with_facies)
-    if not volume.tie.ai.line_bytes:
-        traces = survey.numbers[:: len(survey.numbers) // MOST_COLUMNS + 1]
-        sticks = {name: tied[name].assign(position=tied[name]["trace"] + 1) for name in names}
-        return CubeSection("The line", "Trace", traces + 1, *_codes(volume, traces), sticks)
-    if not names:
-        return None
+    if volume.tie.ai.line_bytes:
+        return _through_wells(volume, {name: tied[name] for name in names}, paths) if names else None
+    numbers = volume.tie.survey.numbers
+    traces = numbers[:: len(numbers) // MOST_COLUMNS + 1]
+    sticks = {name: tied[name].assign(position=tied[name]["trace"] + 1) for name in names}
+    return CubeSection("The line", "Trace", traces + 1, *_codes(volume, traces), sticks)
 
-    from scipy.spatial import KDTree
 
-    corners = np.array([paths[name].mean(axis=0) for name in names])
+def _through_wells(volume: FaciesVolume, wells: dict[str, pd.DataFrame], paths: dict[str, Array]) -> CubeSection:
+    """Return the section that runs straight from each well to the next, and a little beyond the two ends."""
+    corners = np.array([paths[name].mean(axis=0) for name in wells])
     legs = np.diff(corners, axis=0)
     along = np.append(0, np.cumsum(np.hypot(*legs.T)))
-    # Run on past the first and the last well; through a lone well, from west to east.
-    headings = np.array([_unit(leg) for leg in (legs if len(legs) else [np.zeros(2)])])
-    margin = max(0.08 * along[-1], (4 if along[-1] else 30) * survey.spacing)
+    headings = [_heading(leg) for leg in legs] or [_EAST]
+    traces_beyond = _TRACES_BEYOND if along[-1] else _TRACES_AROUND_LONE_WELL
+    margin = max(_SHARE_BEYOND * along[-1], traces_beyond * volume.tie.survey.spacing)
     route = np.vstack([corners[0] - margin * headings[0], corners, corners[-1] + margin * headings[-1]])
     positions = np.linspace(-margin, along[-1] + margin, MOST_COLUMNS)
     places = np.column_stack([np.interp(positions, [-margin, *along, positions[-1]], axis) for axis in route.T])
+    sticks = {}
+    for number, (name, rows) in enumerate(wells.items()):
+        heading = headings[min(number, len(headings) - 1)]
+        sticks[name] = rows.assign(position=along[number] + (paths[name] - corners[number]) @ heading)
+    levels, codes = _codes(volume, _nearest_traces(volume, places))
+    return CubeSection("Section through the wells", "Distance (m)", positions, levels, codes, sticks)
+
+
+def _nearest_traces(volume: FaciesVolume, places: Array) -> Array:
+    """Return the nearest trace of the thinned survey, or -1 off its edge."""
+    survey = volume.tie.survey
     known = np.isfinite(survey.places[:, 0])
     metres, nearest = KDTree(survey.places[known]).query(places)
-    reach = 1.5 * survey.spacing * np.sqrt(volume.tie.ai.traces / len(survey.numbers))
-    traces = np.where(metres <= reach, survey.numbers[known][nearest], -1)
-    sticks = {
-        name: tied[name].assign(position=along[at] + (paths[name] - corners[at]) @ headings[min(at, len(headings) - 1)])
-        for at, name in enumerate(names)
-    }
-    return CubeSection("Section through the wells", "Distance (m)", positions, *_codes(volume, traces), sticks)
+    thinned_spacing = survey.spacing * np.sqrt(volume.tie.ai.traces / len(survey.numbers))
+    return np.where(metres <= OFF_TRACE * thinned_spacing, survey.numbers[known][nearest], -1)
 
 
 def level_slice(volume: FaciesVolume, level: float | None = None) -> CubeSlice | None:
@@ -108,7 +123,7 @@ def level_slice(volume: FaciesVolume, level: float | None = None) -> CubeSlice |
         return None
     chosen = float(levels[len(levels) // 2 if level is None else np.abs(levels - level).argmin()])
     values = np.zeros(len(survey.numbers))
-    for block in cube.blocks(16_000_000):
+    for block in cube.blocks(HEADER_BLOCK):
         rows = slice(*np.searchsorted(survey.numbers, [block.start, block.stop]))
         traces, numbers = cube.mapped(block), survey.numbers[rows] - block.start
         values[rows] = _picked(traces.stored["values"], numbers, (chosen - traces.starts()[numbers]) / cube.interval)
@@ -142,8 +157,8 @@ def _picked(values: Array, traces: Array, position: Array) -> Array:
     return np.where(sample == held, values[traces, held], 0)
 
 
-def _unit(vector: Array) -> Array:
-    return np.asarray(vector / np.hypot(*vector)) if vector.any() else np.array([1.0, 0.0])
+def _heading(vector: Array) -> Array:
+    return np.asarray(vector / np.hypot(*vector)) if vector.any() else _EAST
 
 
 def _along_the_field(places: dict[str, Array]) -> list[str]:

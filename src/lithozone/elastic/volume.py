@@ -1,4 +1,4 @@
-"""Classifying a pair of cubes, a block of traces at a time."""
+"""Classifying cubes, a block of traces at a time."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -11,18 +11,21 @@ from lithozone import io
 from lithozone.io.segy.cube import Cube, Traces, trace_record
 from lithozone.io.segy.writing import OutputCube, derived_cubes
 from lithozone.learning.metrics import UNCLASSIFIED
-from lithozone.model import Array, Finding, InputError
+from lithozone.model import Array, Finding
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
+from .calibration import CubeCalibration
 from .classifier import ElasticClassifier
-from .inversion import check_same_traces, unit_factors
-from .lookup import Lookup
+from .inversion import check_same_traces, has_data
+from .lookup import NULL_POROSITY, Lookup
+from .preparation import CubePlan, plan_cubes
 from .tie import Tie
+from .window import CubeWindow
 
 BLOCK = 500_000  # samples
-PROBES = 400  # traces whose values settle the units
-_NULL = 1e20  # and beyond; zero and negative values are nulls too
+_MUCH_UNCLASSIFIED = 0.1  # share of the window
+_ROUNDING = 1e-6  # samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +34,10 @@ class FaciesVolume:
 
     Attributes
     ----------
-    window, window_reason
-        Top and base of what was classified, in the unit of ``tie``, and in words why.
-    factors
-        What turned the cubes' samples into m/s·g/cm³ and Vp/Vs.
+    plan
+        How they were classified.
+    window
+        The highest top and the lowest base of what was classified, in the unit of ``tie``.
     legend
         ``code``, ``facies`` and the ``file`` of its probability. Code 0 is unclassified.
     counts
@@ -44,140 +47,134 @@ class FaciesVolume:
     """
 
     folder: Path
-    tie: Tie
-    model: ElasticClassifier
+    plan: CubePlan
     window: tuple[float, float]
-    window_reason: str
-    factors: tuple[float, float]
     legend: pd.DataFrame
     counts: pd.Series
     unclassified: dict[str, int]
 
+    @property
+    def tie(self) -> Tie:
+        return self.plan.tie
+
+    @property
+    def model(self) -> ElasticClassifier:
+        """The classifier as it was suited to the cubes."""
+        return self.plan.model
+
+    @property
+    def calibration(self) -> CubeCalibration:
+        return self.plan.calibration
+
     def open(self, name: str) -> Cube:
         """Open one of the cubes, such as ``facies.sgy``."""
-        return io.open_cube(self.folder / name, self.tie.ai.line_bytes, self.tie.ai.xy_bytes)
+        like = self.tie.ai
+        return io.open_cube(self.folder / name, like.line_bytes, like.xy_bytes, like.xy_metres)
 
 
 def classify_cubes(tie: Tie, model: ElasticClassifier, folder: str | Path) -> FaciesVolume:
     """Write ``facies.sgy``, ``p_<facies>.sgy``, ``confidence.sgy``, ``porosity.sgy`` and ``legend.csv``.
 
-    Confidence is the probability of the most likely facies. Porosity is each facies' line against
-    impedance, weighted by its probability. An unclassified sample is 0 in every cube.
+    The cubes are first calibrated at the tied wells, and a copy of the model is suited to them. Confidence is the
+    probability of the most likely facies. Porosity is each facies' line against impedance, weighted by its
+    probability. An unclassified sample is -999.25 in the porosity cube, and 0 in the others.
     """
-    out, inputs = Path(folder), [*tie.field.files, tie.ai.path, tie.vpvs.path]
+    out, inputs = Path(folder), [*tie.field.files, *(cube.path for cube in tie.cubes)]
     io.check_target(out / "legend.csv", inputs)
-    window, reason, tied = _window(tie, model)
-    factors = _factors(tie, model, window, overlap=0.2 if tied else 0.03)
-    files = [f"p_{stem}.sgy" for stem in io.safe_names(model.classes_).values()]
+    plan = plan_cubes(tie, model)
+    classes, cubes = plan.model.classes_, plan.tie.cubes
+    files = [f"p_{stem}.sgy" for stem in io.safe_names(classes).values()]
     contents = {
         "facies.sgy": "facies codes, named in legend.csv",
-        **{file: f"probability of {name}" for file, name in zip(files, model.classes_, strict=True)},
+        **{file: f"probability of {name}" for file, name in zip(files, classes, strict=True)},
         "confidence.sgy": "probability of the most likely facies",
-        **({"porosity.sgy": "porosity, v/v"} if model.porosity_ else {}),
+        **({"porosity.sgy": f"porosity, v/v; null is {NULL_POROSITY}"} if plan.model.porosity_ else {}),
     }
-    if (taken := [name for name in contents if (out / name).exists()]) and not (out / "legend.csv").exists():
-        raise InputError(f"{out / taken[0]} is not from an earlier classification; choose another folder with --out")
     with derived_cubes(tie.ai, {out / name: words for name, words in contents.items()}, inputs) as outputs:
-        work = _Work(tie.ai, tie.vpvs, Lookup.of(model, factors), window, outputs)
+        work = _Work(cubes, plan.factors, plan.calibration, plan.window, Lookup.of(plan.model), outputs)
         totals = reduce(np.add, spread(work.classify, tie.ai.blocks(BLOCK), "Classifying cubes"))
-    outside, no_data, blank, *counts = totals
-    legend = pd.DataFrame(
-        {"code": range(len(files) + 1), "facies": [UNCLASSIFIED, *model.classes_], "file": ["", *files]}
-    )
+    legend = pd.DataFrame({"code": range(len(files) + 1), "facies": [UNCLASSIFIED, *classes], "file": ["", *files]})
     io.write_table(legend, out / "legend.csv", inputs)
 
-    unlike = int(blank - no_data)
-    if unlike > 0.1 * (unlike + sum(counts)):
+    outside, no_data, unlike, *counts = totals.tolist()
+    reasons = {"outside the window": outside, "no data": no_data, "unlike any facies": unlike}
+    tops, bases = plan.window.at(tie.survey.places)
+    window = float(tops.min()), float(bases.max())
+    volume = FaciesVolume(out, plan, window, legend, pd.Series(counts, classes), reasons)
+    _report(volume, {*contents})
+    return volume
+
+
+def _report(volume: FaciesVolume, written: set[str]) -> None:
+    unlike = volume.unclassified["unlike any facies"]
+    if (share := unlike / max(unlike + volume.counts.sum(), 1)) > _MUCH_UNCLASSIFIED:
         message = (
-            f"{unlike / (unlike + sum(counts)):.0%} of the window is unlike any facies in the wells and stays "
-            "unclassified; if that is inversion error, widen the densities with --ai-error and --vpvs-error"
+            f"{share:.0%} of the window is unlike any facies in the wells and stays unclassified; "
+            "if that is inversion error, widen the densities with ai_error and vpvs_error"
         )
         notify(Finding("much of the cube is unclassified", message))
-    if not model.porosity_:
+    if not volume.model.porosity_:
         notify(Finding("no porosity cube", "no well has a porosity or density log where it has facies"))
-    if stale := sorted({path.name for path in (*out.glob("p_*.sgy"), *out.glob("porosity.sgy"))} - {*contents}):
-        notify(Finding("cubes of an earlier run", f"{', '.join(stale)} in {out} no longer match facies.sgy"))
-    reasons = {"outside the window": int(outside), "no data": int(no_data), "unlike any facies": unlike}
-    return FaciesVolume(out, tie, model, window, reason, factors, legend, pd.Series(counts, model.classes_), reasons)
+    there = {path.name for pattern in ("p_*.sgy", "porosity.sgy") for path in volume.folder.glob(pattern)}
+    if stale := sorted(there - written):
+        notify(Finding("cubes of an earlier run", f"{', '.join(stale)} no longer match facies.sgy"))
 
 
 @dataclass(frozen=True, eq=False)
 class _Work:
-    ai: Cube
-    vpvs: Cube
+    """What a worker needs, and no more, since it may be sent to another machine."""
+
+    cubes: tuple[Cube, ...]
+    factors: tuple[float, ...]
+    calibration: CubeCalibration
+    window: CubeWindow
     lookup: Lookup
-    window: tuple[float, float]
     outputs: list[OutputCube]
 
     def classify(self, block: range) -> Array:
-        """Write one block of every cube. Count its samples outside the window, without data, and with each code."""
-        ai, vpvs = self.ai.read(block), self.vpvs.read(block)
-        check_same_traces(ai, vpvs, block.start)
-        span, inside = _within(ai, self.window)
-        values = ai.values(span), vpvs.values(span)
-        usable = inside & _has_data(*values) & ~(ai.dead() | vpvs.dead())[:, None]
-        records = np.zeros(len(block), trace_record(self.ai.samples))
-        records["header"] = ai.headers()
-        for output, layer in zip(self.outputs, self.lookup.results(*values, usable), strict=True):
+        """Write one block of every cube.
+
+        Returns its samples outside the window, without data, unlike any facies, and then of each facies.
+        """
+        traces = [cube.read(block) for cube in self.cubes]
+        if len(traces) > 1:
+            check_same_traces(traces[0], traces[1], block.start)
+        span, inside = _within(traces[0], self.window)
+        values, usable = self._corrected(traces, block, span)
+        usable &= inside
+
+        records = np.zeros(len(block), trace_record(self.cubes[0].samples))
+        records["header"] = traces[0].headers()
+        layers = self.lookup.results(values, usable)
+        for output, layer, null in zip(self.outputs, layers, self.lookup.unclassified, strict=True):
+            if null:  # only the last cube has one
+                records["values"] = null
             records["values"][:, span] = layer
             output.put(block.start, records)
             if output is self.outputs[0]:
                 codes = layer.astype(np.int16)
+
         counts = [np.count_nonzero(codes == code + 1) for code in range(len(self.lookup.model.classes_))]
-        in_window = np.count_nonzero(inside)
-        outside = records["values"].size - in_window
-        return np.array([outside, in_window - np.count_nonzero(usable), in_window - sum(counts), *counts])
+        in_window, with_data = np.count_nonzero(inside), np.count_nonzero(usable)
+        return np.array([records["values"].size - in_window, in_window - with_data, with_data - sum(counts), *counts])
+
+    def _corrected(self, traces: list[Traces], block: range, span: slice) -> tuple[list[Array], Array]:
+        """Return each cube's samples on the scale of the logs, and where all of them have data."""
+        easting, northing = traces[0].places().T[:, :, None]
+        starts = traces[0].starts()[:, None]
+        starts = starts if np.ptp(starts) else starts[:1]  # one row of levels then serves every trace
+        levels = starts + self.cubes[0].interval * np.arange(self.cubes[0].samples)[span]
+        values = []
+        smoothed = self.calibration.smoothing.values(traces, np.arange(block.start, block.stop), span)
+        for stored, factor, bias in zip(smoothed, self.factors, self.calibration.biases, strict=True):
+            values.append(bias.removed(stored, easting, northing, levels, factor))
+        return values, reduce(np.logical_and, map(has_data, smoothed))
 
 
-def _within(traces: Traces, window: tuple[float, float]) -> tuple[slice, Array]:
+def _within(traces: Traces, window: CubeWindow) -> tuple[slice, Array]:
     """Return the samples that any trace has in the window, and which of those each trace has."""
-    position = (np.array(window)[:, None] - traces.starts()) / traces.cube.interval
-    first = np.ceil(position[0] - 1e-6).clip(0, traces.cube.samples).astype(np.int32)
-    after = (np.floor(position[1] + 1e-6) + 1).clip(0, traces.cube.samples).astype(np.int32)
+    top, base = (window.at(traces.places()) - traces.starts()) / traces.cube.interval
+    first = np.ceil(top - _ROUNDING).clip(0, traces.cube.samples).astype(np.int32)
+    after = (np.floor(base + _ROUNDING) + 1).clip(0, traces.cube.samples).astype(np.int32)
     span = np.arange(first.min(), after.max(), dtype=np.int32)
     return slice(first.min(), after.max()), (span >= first[:, None]) & (span < after[:, None])
-
-
-def _has_data(ai: Array, vpvs: Array) -> Array:
-    return (np.minimum(ai, vpvs) > 0) & (np.maximum(ai, vpvs) < _NULL)
-
-
-def _window(tie: Tie, model: ElasticClassifier) -> tuple[tuple[float, float], str, bool]:
-    """Return the window, the reason for it, and whether it is just what the wells cover."""
-    stated, whole, (first, last) = tie.inversion.window, (-np.inf, np.inf), tie.ai.levels[[0, -1]]
-    extent = f"the cube runs from {first:g} to {last:g} {tie.unit}"
-    if stated == "all":
-        return whole, "the whole cube, as asked", False
-    if stated is not None:
-        top, base = sorted(stated)
-        if not (top <= last and base >= first):
-            raise InputError(f"the window {top:g} to {base:g} is outside the cubes: {extent}; give one within that")
-        return (top, base), "the window asked for", False
-    placed = tie.placed(model.samples_).dropna(subset="level")
-    levels = placed.loc[placed["trace"] >= 0, "level"] if (placed["trace"] >= 0).any() else placed["level"]
-    if levels.between(first, last).any():
-        step = tie.ai.interval
-        top, base = np.floor((levels.min() - first) / step), np.ceil((levels.max() - first) / step)
-        return (first + top * step, first + base * step), "the interval that the wells' facies cover", True
-    cause = "have no checkshots" if tie.unit == "ms" else "have no datum"
-    cause = f"lie at {levels.min():.0f} to {levels.max():.0f} {tie.unit}, but {extent}" if len(levels) else cause
-    message = f"the wells with facies {cause}, so the whole cube is classified, overburden too; limit it with --window"
-    notify(Finding("wells not tied to the cube", message))
-    return whole, "the whole cube, since the wells could not be tied to it", False
-
-
-def _factors(tie: Tie, model: ElasticClassifier, window: tuple[float, float], overlap: float) -> tuple[float, float]:
-    """Settle the units from traces all over the cubes, trying more of them where most are dead."""
-    for count in (PROBES, 10 * PROBES):
-        numbers = np.sort(np.random.default_rng(0).choice(tie.ai.traces, min(count, tie.ai.traces), replace=False))
-        ai, vpvs = tie.ai.read(numbers), tie.vpvs.read(numbers)
-        span, inside = _within(ai, window)
-        values = np.dstack([ai.values(span), vpvs.values(span)])[inside & ~(ai.dead() | vpvs.dead())[:, None]]
-        values = values[_has_data(*values.T)]
-        if len(values) > (1000 if count == PROBES else 0):
-            wells = model.samples_[["ai", "vpvs"]].to_numpy()
-            return unit_factors((tie.ai, tie.vpvs), values.astype(float), wells, overlap, tie.inversion.ai_unit)
-    raise InputError(
-        f"{tie.ai.path.name} and {tie.vpvs.path.name} hold only dead traces, zeros or nulls in the window; "
-        "check the export, or choose another window with --window"
-    )

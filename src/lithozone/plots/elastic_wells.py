@@ -30,20 +30,39 @@ _GAMMA_TITLES = {
 
 @styled
 def draw_pdfs(model: ElasticClassifier, colours: Mapping[str, str]) -> Figure:
-    """Cross-plot the samples that a classifier learned from, with contours round 50% and 90% of each facies."""
+    """Cross-plot the samples that a classifier learned from, with contours round 50% and 90% of each facies.
+
+    For impedance alone, each facies' density is drawn as a curve, weighted by its prior.
+    """
     figure = new_figure(5.5, 4.6)
-    axes = figure.subplots()
+    draw = _density_contours if "vpvs" in model.attributes else _density_curves
+    draw(figure.subplots(), model, colours)
+    add_legend(figure, {name: colours[name] for name in model.classes_})
+    return figure
+
+
+def _density_curves(axes: Axes, model: ElasticClassifier, colours: Mapping[str, str]) -> None:
+    ends = []
+    for name, pdf, prior in zip(model.classes_, model.pdfs_, model.priors_, strict=True):
+        (ai,), density = pdf.grid()
+        axes.fill_between(ai, prior * density, color=colours[name], alpha=0.35, linewidth=0)
+        axes.plot(ai, prior * density, color=_darker(colours[name]), linewidth=1.5)
+        ends += list(ai[density >= pdf.contour_levels([0.995])][[0, -1]])
+    axes.set(xlim=(min(ends), max(ends)), ylim=(0, None), yticks=[])
+    axes.set(xlabel=AI, ylabel="Density times prior", title="Facies densities")
+
+
+def _density_contours(axes: Axes, model: ElasticClassifier, colours: Mapping[str, str]) -> None:
     _scatter(axes, model.samples_, "ai", "vpvs", colours)
     corners = [model.samples_[["ai", "vpvs"]].quantile([0.002, 0.998]).to_numpy()]
     for name, pdf in zip(model.classes_, model.pdfs_, strict=True):
-        ai, vpvs, density, levels = pdf.contours([0.9, 0.5])
+        (ai, vpvs), density = pdf.grid()
+        levels = pdf.contour_levels([0.9, 0.5])
         axes.contour(ai, vpvs, density, levels, colors=[_darker(colours[name])], linewidths=[0.6, 1.5])
         corners.append(np.column_stack([ai[density >= levels[0]], vpvs[density >= levels[0]]]))
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     xlim, ylim = np.transpose([low - 0.04 * (high - low), high + 0.04 * (high - low)])
     axes.set(xlim=xlim, ylim=ylim, xlabel=AI, ylabel=VPVS, title="Facies densities")
-    add_legend(figure, {name: colours[name] for name in model.classes_})
-    return figure
 
 
 @styled

@@ -5,6 +5,7 @@ import pandas as pd
 from lithozone.elastic.classifier import ElasticClassifier
 from lithozone.elastic.gamma_check import TRIALS, GammaCheck
 from lithozone.elastic.validation import ElasticValidation
+from lithozone.elastic.well_logs import amount_in_words
 from lithozone.learning.metrics import UNCLASSIFIED, class_report
 from lithozone.model import METRES, Field, counted
 from lithozone.plots.colours import facies_colours
@@ -17,19 +18,22 @@ from .page import Section
 def pdfs_section(field: Field, model: ElasticClassifier, validation: ElasticValidation | None, source: str) -> Section:
     """Describe the densities, and which facies they cannot separate. ``source`` is described or predicted."""
     colours, wells = facies_colours(field, model.classes_), model.samples_["well"].nunique()
-    section = Section("Elastic facies", _separation_in_words(validation, source))
-    scale = f"Backus-averaged over {model.resolution:g} m" if model.resolution else "at the resolution of the logs"
+    section = Section("Elastic facies", _separation_in_words(model, validation, source))
+    resolution = model.response_.resolution
+    scale = f"Backus-averaged over {resolution:g} m" if resolution else "at the resolution of the logs"
     zones = f", in {', '.join(model.zones)}" if model.zones else ""
-    errors = f"an inversion error of {model.ai_error:.1%} in impedance and {model.vpvs_error:g} in Vp/Vs"
+    errors = [amount_in_words(*pair) for pair in zip(model.attributes, model.response_.errors, strict=True) if pair[1]]
     section.text(
         f"The densities come from the {source} facies of {counted(wells, 'well')}{zones}, {scale}. "
-        + (f"They are widened for {errors}." if model.ai_error or model.vpvs_error else "They are not widened.")
+        + (f"They are widened for an inversion error of {' and '.join(errors)}." if errors else "They are not widened.")
     )
-    section.figure(draw_pdfs(model, colours), "elastic-pdfs", "Contours enclose 50% (thick) and 90% of each facies.")
+    with_shear = "vpvs" in model.attributes
+    caption = "Contours enclose 50% (thick) and 90% of each facies." if with_shear else "The highest curve wins."
+    section.figure(draw_pdfs(model, colours), "elastic-pdfs", caption)
     means = model.samples_.groupby("facies")[["ai", "vpvs"]].mean()
     table = pd.DataFrame(
         {"Facies": means.index, "Prior": model.priors_, "Impedance": means["ai"], "Vp/Vs": means["vpvs"]}
-    )
+    ).dropna(axis=1, how="all")
     if validation:
         caption = f"On {validation.split}, from their logs. A cube, with its inversion error, will do worse."
         section.figure(confusion_figure(validation.confusion, "Held out"), "elastic-confusion", caption)
@@ -39,11 +43,12 @@ def pdfs_section(field: Field, model: ElasticClassifier, validation: ElasticVali
     return section.table(table, "Each facies, with its mean values.", rows=len(table), formats=formats, colours=colours)
 
 
-def _separation_in_words(validation: ElasticValidation | None, source: str) -> str:
+def _separation_in_words(model: ElasticClassifier, validation: ElasticValidation | None, source: str) -> str:
     if validation is None:
         return "There are too few samples with facies and elastic logs to hold any out, so accuracy is not measured."
+    logs = "impedance and Vp/Vs logs" if "vpvs" in model.attributes else "impedance logs alone"
     words = (
-        f"On {validation.split}, impedance and Vp/Vs give the {source} facies in {validation.accuracy:.0%} of "
+        f"On {validation.split}, {logs} give the {source} facies in {validation.accuracy:.0%} of "
         f"samples; always naming the commonest gives {validation.majority:.0%}."
     )
     likeliest = validation.confusion[validation.confusion.any(axis=1)].idxmax(axis=1)

@@ -1,9 +1,11 @@
 """Report sections on classified cubes, and their checks at the wells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from lithozone.elastic.lookup import NULL_POROSITY
+from lithozone.elastic.preparation import calibration_in_words
 from lithozone.elastic.views import CubeSection, CubeSlice
 from lithozone.elastic.volume import FaciesVolume
 from lithozone.elastic.well_checks import WellChecks
@@ -25,25 +27,20 @@ def cubes_section(
     source: str,
 ) -> Section:
     """Show the facies cube, and how well it agrees with the wells' ``source`` facies: described or predicted."""
-    colours, tie = facies_colours(field, volume.model.classes_), volume.tie
-    top, base = max(volume.window[0], tie.ai.start), min(volume.window[1], tie.ai.levels[-1])
-    summary = f"The cubes are classified from {top:g} to {base:g} {tie.unit}: {volume.window_reason}."
-    classified, unlike = int(volume.counts.sum()), volume.unclassified["unlike any facies"]
-    figures = {
-        "Samples classified": f"{classified:,}",
-        "Unlike any facies": f"{unlike / (classified + unlike or 1):.1%}",
-    }
+    colours = facies_colours(field, volume.model.classes_)
     scores = checks.summary if checks else {}
-    if agreed := pd.notna(scores.get("agreement")):
-        summary += (
-            f" At the wells they give the {source} facies in {scores['agreement']:.0%} of samples; "
-            f"the commonest facies alone gives {scores['majority']:.0%}."
-        )
-        figures = {"Agreement at the wells": f"{scores['agreement']:.0%}", **figures}
-    if pd.notna(scores.get("predicted_agreement")):
-        figures["With predicted facies, where none are described"] = f"{scores['predicted_agreement']:.0%}"
-    section = Section("Facies cubes", summary if agreed else f"{summary} No well with facies lies in them.")
+    section = Section("Facies cubes", f"{_window_in_words(volume)} {_agreement_in_words(scores, source)}")
+    classified, unlike = int(volume.counts.sum()), volume.unclassified["unlike any facies"]
+    shares = {
+        "Right in held-out wells": scores.get("held_out_agreement"),
+        "Mean confidence there": scores.get("held_out_confidence"),
+        "Agreement with predicted facies": scores.get("predicted_agreement"),
+    }
+    figures = {label: f"{share:.0%}" for label, share in shares.items() if pd.notna(share)}
+    figures["Samples classified"] = f"{classified:,}"
+    figures["Unlike any facies"] = f"{unlike / (classified + unlike or 1):.1%}"
     section.key_figures(figures)
+    section.text(calibration_in_words(volume.plan))
     if through_wells:
         caption = "Each well shows its own facies, at the resolution of the cubes."
         if guessed := [name for name, rows in through_wells.wells.items() if rows["predicted"].any()]:
@@ -67,27 +64,45 @@ def cubes_section(
     return section
 
 
+def _window_in_words(volume: FaciesVolume) -> str:
+    cube = volume.tie.ai
+    top, base = max(volume.window[0], cube.start), min(volume.window[1], cube.levels[-1])
+    alone = "" if "vpvs" in volume.model.attributes else " from impedance alone,"
+    levels = f"between {top:.0f} and {base:.0f} {volume.tie.unit}"
+    return f"The cubes are classified{alone} {levels}: {volume.plan.window.reason}."
+
+
+def _agreement_in_words(scores: Mapping[str, float], source: str) -> str:
+    if pd.isna(scores.get("agreement")):
+        return "No well with facies lies in them."
+    words = f"At the wells they give the {source} facies in"
+    baseline = f"the commonest facies alone gives {scores['majority']:.0%}."
+    if pd.isna(scores["held_out_agreement"]):
+        caveat = "but no well could be held out, so that flatters them"
+        return f"{words} {scores['agreement']:.0%} of samples, {caveat}; {baseline}"
+    return f"{words} {scores['held_out_agreement']:.0%} of samples, with each well held out; {baseline}"
+
+
 def _add_ties(section: Section, checks: WellChecks) -> None:
-    scores, wells = checks.summary, checks.by_well
-    if pd.notna(scores["vpvs_error"]):
-        section.text(
-            f"Along the wells, the cubes miss the averaged logs by {scores['ai_error']:.1%} in impedance and "
-            f"{scores['vpvs_error']:.3f} in Vp/Vs (RMS). To widen the densities by that much, give "
-            f"--ai-error {scores['ai_error']:.3f} --vpvs-error {scores['vpvs_error']:.3f}."
-        )
+    wells = checks.by_well
     columns = {
         "well": ("Well", ""),
         "in_pdfs": ("Learned from", ""),
-        "agreement": ("Facies agreement", ".0%"),
+        "held_out_agreement": ("Right when held out", ".0%"),
+        "agreement": ("Agreement of the written cube", ".0%"),
         "predicted_agreement": ("With predicted facies", ".0%"),
         "majority": ("Commonest facies", ".0%"),
         "ai_correlation": ("Impedance correlation", ".2f"),
         "vp_log_r2": ("Vp R², porosity log", ".2f"),
         "vp_cube_r2": ("Vp R², porosity cube", ".2f"),
     }
-    table = wells.assign(in_pdfs=wells["in_pdfs"].map({True: "yes", False: "no"})).sort_values("agreement")
+    table = wells.assign(in_pdfs=wells["in_pdfs"].map({True: "yes", False: "no"}))
+    table = table.sort_values(["held_out_agreement", "agreement"])
     table = table[list(columns)].set_axis([title for title, _ in columns.values()], axis=1).dropna(axis=1, how="all")
-    caption = "Worst first. A well that was learned from, or that steered the inversion, is not a blind test."
+    caption = (
+        "Worst first. A held-out well neither calibrates the cubes nor teaches the densities. "
+        "If it steered the inversion itself, it is still not a blind test."
+    )
     section.table(table, caption, formats=dict(columns.values()))
 
 
@@ -97,7 +112,8 @@ def velocity_section(field: Field, volume: FaciesVolume, checks: WellChecks | No
     section = Section("Porosity and velocity")
     section.text(
         "Each facies has a line of porosity against impedance, and one of Vp against porosity. The porosity cube "
-        "weights the first by the facies' probabilities. The second turns porosity back into Vp, as a check."
+        "weights the first by the facies' probabilities. The second turns porosity back into Vp, as a check. "
+        f"Unclassified samples of the porosity cube hold the null value {NULL_POROSITY}."
     )
     section.figure(draw_rock_physics(volume.model, colours), "rock-physics")
     if checks is None or checks.samples["vp_from_cube"].isna().all():

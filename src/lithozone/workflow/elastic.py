@@ -1,31 +1,23 @@
 """From a field and its inverted cubes to facies cubes, their checks and their report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from lithozone import elastic, facies, io
+from lithozone.elastic.validation import cross_validate
 from lithozone.elastic.well_logs import check_logs
-from lithozone.learning.settings import configure
-from lithozone.model import METRES, Field, Finding, InputError
+from lithozone.model import METRES, Field, Finding, InputError, MissingData
 from lithozone.report.elastic import gamma_section, pdfs_section
 from lithozone.report.elastic_cubes import cubes_section, velocity_section
 from lithozone.report.page import Section, write_page
-from lithozone.runtime.monitor import monitor, notify
+from lithozone.runtime.monitor import capture_findings, monitor, notify
 
 from .elastic_facies import gamma_check, predict_facies, with_predicted
-
-
-@dataclass(frozen=True, kw_only=True)
-class Choices:
-    """Which ``facies`` the densities come from, the wells of the ``section``, and the level of the ``slice``."""
-
-    facies: Literal["described", "predicted"] = "described"
-    section: tuple[str, ...] = ()
-    slice: float | None = None
+from .elastic_settings import CubeSettings
 
 
 @dataclass(eq=False, repr=False)
@@ -49,7 +41,7 @@ class ElasticResults:
 def classify_volume(
     field: Field, out: str | Path, settings: Mapping[str, Any] | None = None, predictions: pd.DataFrame | None = None
 ) -> ElasticResults:
-    """Classify a pair of cubes, check them at the wells, and write the cubes, tables and ``cubes.html``.
+    """Calibrate and classify inverted cubes, check them at the wells, and write the cubes, tables and ``cubes.html``.
 
     Parameters
     ----------
@@ -59,11 +51,9 @@ def classify_volume(
     predictions
         A facies classifier's table, for ``facies="predicted"``. By default one is trained.
     """
-    folder, chosen = _checked(field, out, "cubes.html"), _Settings.of(field, settings)
+    folder, chosen = _checked(field, out, "cubes.html"), CubeSettings.of(field, settings)
     if chosen.choices.facies == "described" and {*chosen.facies} - {"random_state"}:
-        raise InputError(
-            "--curve and facies.* settings are for predicting facies; add --facies predicted, or omit them"
-        )
+        raise InputError('curves and facies.* settings are for predicting facies; add facies="predicted", or omit them')
     with monitor() as findings:
         results = _cubes(field, folder, chosen, predictions)
     results.report = write_page(folder / "cubes.html", "Facies between the wells", results.sections, field, findings)
@@ -81,15 +71,23 @@ def check_elastic(
 
     The arguments are those of ``classify_volume``; ``wells`` are the ones to make a gamma ray for.
     """
-    folder, chosen = _checked(field, out, "elastic.html"), _Settings.of(field, settings)
+    folder, chosen = _checked(field, out, "elastic.html"), CubeSettings.of(field, settings)
     check_logs(field)
     with monitor() as findings:
-        model = configure(elastic.ElasticClassifier, chosen.model)
         predictions = predict_facies(field, chosen.facies) if predictions is None else predictions
-        results = _learn(_labelled(field, chosen, predictions), model, chosen)
+        labelled = _labelled(field, chosen, predictions)
+        results = _validated(labelled, chosen.model.fit(labelled), chosen)
         _add_gamma(results, field, folder, chosen, predictions, wells)
     results.report = write_page(folder / "elastic.html", "Elastic checks", results.sections, field, findings)
     return results
+
+
+def check_cubes(field: Field) -> None:
+    """Refuse bad settings or unreadable cubes in the field's lithozone.toml, before any long work."""
+    chosen = CubeSettings.of(field)
+    if field.settings.get("cubes"):
+        io.match_wells(field, chosen.choices.section)
+        chosen.inversion.open(field)
 
 
 def run_cubes(
@@ -99,39 +97,11 @@ def run_cubes(
     if not field.settings.get("cubes"):
         return []
     zoned, folder = field if picks is None else field.with_picks(picks), out / "cubes"
-    chosen = _Settings.of(zoned, {"facies.random_state": random_state})
+    chosen = CubeSettings.of(zoned, {"facies.random_state": random_state})
     results = _cubes(zoned, folder, chosen, facies)
     if facies is not None:
         _add_gamma(results, zoned, folder, chosen, facies)
     return results.sections
-
-
-@dataclass(frozen=True)
-class _Settings:
-    inversion: dict[str, Any]
-    model: dict[str, Any]
-    choices: Choices
-    facies: dict[str, Any]
-
-    @classmethod
-    def of(cls, field: Field, typed: Mapping[str, Any] | None) -> "_Settings":
-        """Deal the settings out to the parts they belong to. Paths in lithozone.toml are from the field's folder."""
-        stored = {**field.settings.get("cubes", {}), **field.settings.get("elastic", {})}
-        stored |= {key: (field.root or Path()) / str(stored[key]) for key in ("ai", "vpvs") if key in stored}
-        given = {key.replace("-", "_"): value for key, value in {**stored, **(typed or {})}.items()}
-        for_facies = {
-            key.removeprefix("facies."): given.pop(key)
-            for key in list(given)
-            if key.startswith("facies.") or key in ("random_state", "curves")
-        }
-        owners = [
-            [one.name for one in fields(kind)] for kind in (elastic.Inversion, elastic.ElasticClassifier, Choices)
-        ]
-        known = [name for names in owners for name in names]
-        if unknown := [key for key in given if key not in known]:
-            raise InputError(f"cubes have no setting {unknown[0]!r}; the settings are {', '.join(known)}")
-        inversion, model, choices = ({key: given[key] for key in names if key in given} for names in owners)
-        return cls(inversion, model, configure(Choices, choices), for_facies)
 
 
 def _checked(field: Field, out: str | Path, page: str) -> Path:
@@ -141,9 +111,10 @@ def _checked(field: Field, out: str | Path, page: str) -> Path:
     return Path(out)
 
 
-def _labelled(field: Field, chosen: _Settings, predictions: pd.DataFrame | None) -> Field:
+def _labelled(field: Field, chosen: CubeSettings, predictions: pd.DataFrame | None) -> Field:
+    """Return the field with the facies that the densities are to come from."""
     if field.facies.empty and predictions is None:
-        raise InputError(
+        raise MissingData(
             f"{field.name} has no facies to carry into the cubes; add facies.csv (well, top, base, facies)"
         )
     if chosen.choices.facies == "described":
@@ -151,57 +122,57 @@ def _labelled(field: Field, chosen: _Settings, predictions: pd.DataFrame | None)
     return with_predicted(field, predict_facies(field, chosen.facies) if predictions is None else predictions)
 
 
-def _learn(field: Field, model: elastic.ElasticClassifier, chosen: _Settings) -> ElasticResults:
-    validation = elastic.validate(field, model.fit(field))
+def _validated(field: Field, model: elastic.ElasticClassifier, chosen: CubeSettings) -> ElasticResults:
+    try:
+        validation = cross_validate(field, model)
+    except MissingData:
+        validation = None
     return ElasticResults(model, validation, [pdfs_section(field, model, validation, chosen.choices.facies)])
 
 
-def _cubes(field: Field, folder: Path, chosen: _Settings, predictions: pd.DataFrame | None) -> ElasticResults:
-    if lacking := [key for key in ("ai", "vpvs") if key not in chosen.inversion]:
-        raise InputError(
-            f"no {lacking[0]} cube is named; give --{lacking[0]}, or put it under [cubes] in lithozone.toml"
-        )
-    inversion, section = configure(elastic.Inversion, chosen.inversion), io.match_wells(field, chosen.choices.section)
-    model = configure(elastic.ElasticClassifier, chosen.model)
-    inversion.open()  # a bad cube is refused before any facies are predicted
+def _cubes(field: Field, folder: Path, chosen: CubeSettings, predictions: pd.DataFrame | None) -> ElasticResults:
+    section_wells = io.match_wells(field, chosen.choices.section)
+    chosen.inversion.open(field)  # a bad cube is refused before any facies are predicted
     check_logs(field)
     labelled = _labelled(field, chosen, predictions)
-    tie = elastic.tie_cubes(labelled, inversion)
-    model = model if "resolution" in chosen.model else replace(model, resolution=tie.resolution)
-    results = _learn(labelled, model, chosen)
-    volume = results.volume = elastic.classify_cubes(tie, model, folder)
-    checks = results.checks = elastic.check_wells(
-        volume, None if predictions is None else with_predicted(field, predictions)
-    )
+    tie = elastic.tie_cubes(labelled, chosen.inversion)
+    with capture_findings():  # it reports again when it is suited to the cubes
+        model = chosen.model.fit(labelled)
+    volume = elastic.classify_cubes(tie, model, folder)
+    checks = elastic.check_wells(volume, None if predictions is None else with_predicted(field, predictions))
+    results = replace(_validated(labelled, volume.model, chosen), volume=volume, checks=checks)
 
-    through_wells = elastic.well_section(volume, checks.samples if checks else None, section)
+    through_wells = elastic.well_section(volume, checks.samples if checks else None, section_wells)
     views = elastic.line_sections(volume), elastic.level_slice(volume, chosen.choices.slice)
     results.sections.insert(0, cubes_section(labelled, volume, checks, through_wells, *views, chosen.choices.facies))
-    if model.porosity_:
-        results.sections.append(
-            velocity_section(labelled, volume, checks, [*through_wells.wells] if through_wells else [])
-        )
-        lines = {"porosity from ai": model.porosity_, "vp from porosity": model.velocity_}
-        table = pd.concat({name: one.table for name, one in lines.items() if one}, names=["line"]).reset_index()
-        io.write_table(table, folder / "rock_physics.csv", field.files)
+    if volume.model.porosity_:
+        shown = list(through_wells.wells) if through_wells else []
+        results.sections.append(velocity_section(labelled, volume, checks, shown))
+    _write_tables(volume, checks, folder, field)
+    return results
+
+
+def _write_tables(volume: elastic.FaciesVolume, checks: elastic.WellChecks | None, folder: Path, field: Field) -> None:
+    lines = {"porosity from ai": volume.model.porosity_, "vp from porosity": volume.model.velocity_}
+    if fitted := {name: one.table for name, one in lines.items() if one}:
+        io.write_table(pd.concat(fitted, names=["line"]).reset_index(), folder / "rock_physics.csv", field.files)
     if checks:
         io.write_table(checks.by_well, folder / "cube_agreement.csv", field.files)
-        along = checks.samples.drop(columns=["tvd", "trace"]).rename(columns={"level": f"level_{tie.unit}"})
+        along = checks.samples.drop(columns=["tvd", "trace"]).rename(columns={"level": f"level_{volume.tie.unit}"})
         _write_samples(along, folder / "cube_along_wells.csv", field)
-    return results
 
 
 def _add_gamma(
     results: ElasticResults,
     field: Field,
     folder: Path,
-    chosen: _Settings,
+    chosen: CubeSettings,
     predictions: pd.DataFrame,
     wells: Sequence[str] | None = None,
 ) -> None:
     try:
         results.gamma = gamma_check(field, predictions, chosen.facies, wells)
-    except InputError as error:
+    except MissingData as error:
         if wells:
             raise
         notify(Finding("no synthetic gamma ray", str(error)))

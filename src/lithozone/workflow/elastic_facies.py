@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone import elastic, facies
-from lithozone.model import METRES, Field, InputError, facies_table, runs
+from lithozone.model import METRES, Field, InputError, MissingData, centred_beds, facies_table
 from lithozone.runtime.monitor import capture_findings
 
 GAMMA_WELLS, OTHER_WELLS = 4, 12  # checked by default, and the most that are only learned from
@@ -25,11 +25,10 @@ def with_predicted(field: Field, predictions: pd.DataFrame) -> Field:
     """Return the field with a classifier's table in place of its described facies."""
     beds = []
     for name, rows in predictions.groupby("well", sort=False):
-        md, step = (rows["md"] * rows["unit"].map(METRES)).to_numpy(), field.wells[str(name)].step
-        edges = np.concatenate([md[:1] - step / 2, (md[1:] + md[:-1]) / 2, md[-1:] + step / 2])
-        names = rows["facies"].astype(object).fillna("").to_numpy()
-        first, after = runs(names)
-        beds.append(pd.DataFrame({"well": name, "top": edges[first], "base": edges[after], "facies": names[first]}))
+        md = (rows["md"] * rows["unit"].map(METRES)).to_numpy()
+        labels = rows["facies"].astype(object).fillna("").to_numpy()
+        tops, bases, names = centred_beds(md, labels, field.wells[str(name)].step)
+        beds.append(pd.DataFrame({"well": name, "top": tops, "base": bases, "facies": names}))
     table = facies_table(pd.concat(beds) if beds else None)
     return replace(field, facies=table[table["facies"] != ""])
 
@@ -47,7 +46,7 @@ def gamma_check(
         if np.isfinite(well.curves.get("GR", np.nan) * elastic.elastic_logs(well)["vpvs"]).any()
     ]
     if not able:
-        raise InputError(f"no well in {field.name} has gamma ray beside sonic and shear logs, to make a synthetic one")
+        raise MissingData(f"no well in {field.name} has gamma ray beside sonic and shear logs, to make a synthetic one")
     described = {*field.facies["well"]}
     wells = wells or sorted(able, key=lambda name: name in described)[:GAMMA_WELLS]
     others = [name for name in able if name not in wells]

@@ -10,6 +10,8 @@ from lithozone.runtime.monitor import track
 from .cube import Cube
 
 MOST_TRACES = 100_000  # kept for maps and sections
+HEADER_BLOCK = 16_000_000  # samples of a file that are mapped at a time, to touch a few of them
+_NUMBER, _LINES, _PLACE = 0, slice(1, 3), slice(3, 5)  # columns of the table of kept traces
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,31 +38,41 @@ class Geometry:
 
 def survey_cube(cube: Cube, wanted: Array) -> Geometry:
     """Scan the trace headers. ``wanted`` holds eastings and northings in metres, shaped ``(n, 2)``."""
-    from scipy.spatial import KDTree
-
     nearest, distance = np.zeros(len(wanted), int), np.full(len(wanted), np.inf)
-    kept, stride, spacing = np.empty((0, 5)), 1, np.nan
-    for run in track(cube.blocks(16_000_000), "Reading trace headers"):
+    kept = np.empty((0, _PLACE.stop))
+    stride, spacing = 1, np.nan
+    for run in track(cube.blocks(HEADER_BLOCK), "Reading trace headers"):
         traces = cube.mapped(run)
-        numbers, places = np.arange(run.start, run.stop), traces.places()
-        live = np.flatnonzero(np.isfinite(places[:, 0]) & ~traces.dead())
-        if len(live) > 1 and np.isnan(spacing):
+        numbers, lines, places, dead = np.arange(run.start, run.stop), traces.lines(), traces.places(), traces.dead()
+        live = np.isfinite(places[:, 0]) & ~dead
+        if live.sum() > 1 and np.isnan(spacing):
             spacing = float(np.median(np.hypot(*np.diff(places[live], axis=0).T)))
-        if len(live):
-            low, high = places[live].min(axis=0), places[live].max(axis=0)
-            hopeful = np.flatnonzero(np.hypot(*(wanted - np.clip(wanted, low, high)).T) < distance)
-            metres, found = KDTree(places[live], balanced_tree=False).query(wanted[hopeful])
-            closer = metres < distance[hopeful]
-            nearest[hopeful[closer]], distance[hopeful[closer]] = numbers[live[found[closer]]], metres[closer]
-        rows = np.column_stack([numbers, traces.lines(), places])
-        # Some writers blank the whole header of a dead trace.
-        kept = _thinned(cube, np.vstack([kept, rows[rows[:, 1:3].any(axis=1) | ~traces.dead()]]), stride)
+        if live.any():
+            closer, metres, found = _closer(wanted, distance, places[live])
+            nearest[closer], distance[closer] = numbers[live][found], metres
+
+        blank = dead & ~lines.any(axis=1)  # some writers blank the whole header of a dead trace
+        rows = np.column_stack([numbers, lines, places])[~blank]
+        kept = _thinned(cube, np.vstack([kept, rows]), stride)
         while len(kept) > MOST_TRACES and stride < cube.traces:
             stride *= 2
             kept = _thinned(cube, kept, stride)
-    return Geometry(kept[:, 0].astype(int), kept[:, 1:3].astype(int), kept[:, 3:], spacing, nearest, distance)
+    numbers, lines = kept[:, _NUMBER].astype(int), kept[:, _LINES].astype(int)
+    return Geometry(numbers, lines, kept[:, _PLACE], spacing, nearest, distance)
+
+
+def _closer(wanted: Array, distance: Array, places: Array) -> tuple[Array, Array, Array]:
+    """Return the wanted places that lie nearer than ``distance`` to one of ``places``, how near, and to which."""
+    from scipy.spatial import KDTree
+
+    in_box = np.clip(wanted, places.min(axis=0), places.max(axis=0))
+    possible = np.flatnonzero(np.hypot(*(wanted - in_box).T) < distance)
+    metres, found = KDTree(places, balanced_tree=False).query(wanted[possible])
+    closer = metres < distance[possible]
+    return possible[closer], metres[closer], found[closer]
 
 
 def _thinned(cube: Cube, rows: Array, stride: int) -> Array:
-    counted = (rows[:, 1:3] if cube.line_bytes else rows[:, :1]).astype(int)
+    """Keep every ``stride``-th inline and crossline, or of a 2-D line every ``stride``-th trace."""
+    counted = (rows[:, _LINES] if cube.line_bytes else rows[:, [_NUMBER]]).astype(int)
     return rows[~((counted - counted[:1]) % stride).any(axis=1)]
