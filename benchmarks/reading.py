@@ -25,6 +25,7 @@ def run(bench: Bench) -> None:
     _beside(bench, "write 100,000 rows as LAS", partial(write, well, scratch / "one.las"), "lasio", theirs)
     _alone(bench, "write 1,000,000 rows as 50 LAS files", partial(write, table, scratch / "many.las"))
     _alone(bench, "read 1,000,000 rows of CSV", partial(lz.io.read_file, scratch / "logs.csv"))
+    _alone(bench, "read 1,000,000 rows of a DataFrame", partial(lz.Field.from_frames, table))
     for wells in (2_000, 20_000):
         _alone(bench, f"read a field of {wells:,} wells", partial(lz.read_field, _field(scratch / str(wells), wells)))
 

@@ -173,3 +173,10 @@ def test_files_with_no_extension(tmp_path):
         tmp_path, {"logs/A": las("A"), "logs/README": "words", "surveys/A": "md inc azi\n0 0 0\n1000 90 0"}
     )
     assert field.wells["A"].trajectory and not [finding for finding in field.findings if finding.severity == "error"]
+
+
+@pytest.mark.parametrize(("folder", "name"), [("logs", "WLC_COMPOSITE_1"), ("logs/15_9-F-9", "15_9-F-9")])
+def test_a_log_that_names_no_well(tmp_path, folder, name):
+    assert list(
+        field_of(tmp_path, {f"{folder}/WLC_COMPOSITE_1.json": json.dumps(json_log("") | {"header": {}})}).wells
+    ) == [name]

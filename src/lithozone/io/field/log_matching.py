@@ -148,6 +148,8 @@ def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
         first = runs[0]
         shared = bool(first.well) and (sharing[named] > 1 or index.find(first.well) is not None)
         filed = _stem(first) if sharing[named] == 1 or first.well else first.source.path.stem
+        if len(runs) == 1 and _RUN_NAME.fullmatch(filed):  # WLC_COMPOSITE_1 says more than WLC
+            filed = first.source.path.stem
         name = distinct(first.well if first.well and not shared else first.uwi or filed, taken)
         if shared and sharing[named] > 1:
             remedy = (

@@ -21,7 +21,7 @@ from lithozone.model.curves import catalogue_name
 
 from .depth_index import check_ends, depth_place, depth_unit, indexed_log, refuse_other_index
 from .las_columns import curves_present, empty_channel, in_column_order
-from .las_data import join_quoted_lines, read_cells
+from .las_data import join_quoted_lines, plain_columns, read_cells
 from .las_header import CurveLine, LasSection, read_code_names, read_curves, read_items, read_spellings, split_sections
 from .log import NO_ITEM, Channel, Item, Log, each_readable, is_text, text_channel
 
@@ -209,18 +209,8 @@ def _log(
     curves = curves_present(source, section, curves)
     defined = [empty_channel(curve) for curve in curves]
     refuse_other_index(source, defined[depth_place(defined)])
-    cells, lines = _cells(source, section, len(curves), header)
     null = number(header.get("NULL", NO_ITEM).value)
-    width = len(curves)
-
-    block = plain_numbers(cells)
-    if block is not None and not np.isinf(block).any():
-        columns = list(np.ascontiguousarray(block.reshape(-1, width).T))
-        unread = None
-    else:
-        parsed = [to_numbers(cells[place::width], thousands=False) for place in range(width)]
-        columns = [values for values, _ in parsed]
-        unread = [marks for _, marks in parsed]
+    columns, lines, texts = _columns(source, section, len(curves), header)
     if depth_place(defined):
         curves = in_column_order(source, curves, columns, header)
         defined = [empty_channel(curve) for curve in curves]
@@ -228,14 +218,32 @@ def _log(
     index = depth_place(defined)
     for place, channel in enumerate(defined):
         channel.values = columns[place]
-        if unread is not None:
-            channel = defined[place] = _with_text(source, channel, cells[place::width], unread[place], lines, null)
+        if texts:
+            channel = defined[place] = _with_text(source, channel, *texts[place], lines, null)
         # A positive null such as 999.25 is also a depth that the log passes through.
         if channel.names is None and (place != index or null < 0):
             channel.values[channel.values == null] = np.nan
         if channel.names is None and place != index and channel.unit in ("", "_"):
             channel.names = code_names.get(channel.mnemonic.upper())
     return indexed_log(source, defined, header, lines)
+
+
+def _columns(
+    source: Source, section: LasSection, width: int, header: dict[str, Item]
+) -> tuple[list[Array], Array, list[tuple[pa.Array, Array]]]:
+    """Return the columns as numbers, the rows' lines and, if there is any text, each column's cells and which it is."""
+    if plain := plain_columns(section, width):
+        return *plain, []
+    cells, lines = _cells(source, section, width, header)
+    block = plain_numbers(cells)
+    if block is not None and not np.isinf(block).any():
+        return list(np.ascontiguousarray(block.reshape(-1, width).T)), lines, []
+    columns, texts = [], []
+    for place in range(width):
+        values, unread = to_numbers(cells[place::width], thousands=False)
+        columns.append(values)
+        texts.append((cells[place::width], unread))
+    return columns, lines, texts
 
 
 def _with_text(source: Source, channel: Channel, cells: pa.Array, unread: Array, lines: Array, null: float) -> Channel:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
 from lithozone.io.source import Source
 from lithozone.io.tables.cells import matching
@@ -19,7 +20,35 @@ _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _TOUCHING = re.compile(rf"(?:{_NUMBER}|\*++)(?:(?=-){_NUMBER}|\*++|(?<=\*){_NUMBER})+")
 # A quote opens a text only at the start of a value, and closes it only at the end: 2" is two inches.
 _ROW = re.compile(r"""(?m)^(?:(?<![^\s,;])"(?:[^"]|""){0,5000}+"(?![^\s,;])|.)++""")
+_BLOCK_BYTES = 1 << 22
 _DELIMITERS = {"COMMA": ",", "TAB": "\t", "SEMICOLON": ";"}
+
+
+def plain_columns(section: LasSection, width: int) -> tuple[list[Array], Array] | None:
+    """Return the columns and the rows' lines in one pass, if every row is ``width`` numbers with one mark between.
+
+    Any other section gives None, and is left to ``read_cells``.
+    """
+    first_row = section.body[1:100_000].partition("\n")[0]
+    separator = next((mark for mark in " \t," if first_row.count(mark) == width - 1), None)
+    if separator is None or section.body.find("\n") != 0:
+        return None
+    names = [str(place) for place in range(width)]
+    data = section.body.encode()
+    blank_end = len(data[-1000:]) - len(data[-1000:].rstrip())
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data)[1 : len(data) - blank_end],
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=separator, quote_char=False, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float64()), null_values=[]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = [np.concatenate([chunk.to_numpy() for chunk in column.chunks]) for column in table.columns]
+    if any(np.isinf(values).any() for values in columns):
+        return None
+    return columns, section.line + 1 + np.arange(len(table))
 
 
 def read_cells(
