@@ -20,7 +20,7 @@ def run(bench: Bench) -> None:
     curves, tables = [curve for curve in LITHOLOGY_CURVES if curve != "DPHI"], []
     for name, beds in field.facies.groupby("well"):
         well = field.wells[name]
-        columns = {column: values for column, _, values in context_columns(cleaned_logs(well, curves), well.step)}
+        columns = {column.name: column.values for column in context_columns(cleaned_logs(well, curves), well.step)}
         tables.append(pd.DataFrame({**columns, "facies": facies_at(beds, well.md), "blind": name in folds[0]})[::EVERY])
     table = pd.concat(tables).dropna(subset="facies")
     classes, blind = pd.factorize(table.pop("facies"))[0], table.pop("blind").to_numpy()

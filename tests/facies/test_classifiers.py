@@ -3,10 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+import lasio
 import numpy as np
 import pandas as pd
 import pytest
 from facies_fields import QUICK, accuracy, as_core, bedded_field, with_beds, with_well
+from pyproj import Transformer
 
 import lithozone as lz
 from lithozone.learning.model_file import reading_model, write_model
@@ -66,7 +68,7 @@ def test_arrays_that_differ_from_the_library_are_not_saved(method, kept, tmp_pat
     predicted = model.predict(FIELD, ["W-1"]).dropna(subset="given_facies").query("given_facies in @kept")
     assert (predicted["facies"] == predicted["given_facies"]).mean() > 0.9
     name = "values" if method == "random-forest" else "coefficients"
-    model.arrays_[method][name] = model.arrays_[method][name][::-1]
+    model.learners_[method][name] = model.learners_[method][name][::-1]
     with pytest.raises(ValueError, match="do not predict as"):
         model.save(tmp_path / "unsound.lzm")
     assert not (tmp_path / "unsound.lzm").exists()
@@ -239,3 +241,54 @@ def test_a_model_file_of_format_1_still_gives_its_probabilities():
     stored = lz.facies.load_model(Path(__file__).with_name("format-1.lzm"))
     expected = pd.read_csv(Path(__file__).with_name("format-1-chances.csv"))
     assert np.allclose(stored.predict(FIELD, ["W-5"])[CHANCES][::10], expected[CHANCES], atol=0.01)
+
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+@pytest.mark.parametrize("name", [*lz.facies.METHODS, "ensemble-network"])
+def test_every_method_opens_from_format_1_and_predicts_as_it_did(name, tmp_path):
+    expected = pd.read_csv(FORMAT_1 / "predictions.csv").query("method == @name")
+    stored = lz.facies.load_model(FORMAT_1 / f"{name}.lzm")
+    stored.save(tmp_path / "again.lzm")
+    for model in (stored, lz.facies.load_model(tmp_path / "again.lzm")):
+        predicted = model.predict(replace(FIELD, crs="EPSG:32631"), ["W-5"])[::10]
+        assert np.allclose(predicted[CHANCES], expected[CHANCES], atol=2e-3)
+        assert list(predicted["facies"]) == list(expected["facies"])
+        assert list(predicted["unfamiliar"]) == list(expected["unfamiliar"])
+
+
+def test_wells_on_another_map_are_moved_to_the_models_and_a_far_one_is_named(tmp_path):
+    # Near 6° east, where UTM zones 31 and 32 meet.
+    wells = {
+        name: replace(w, easting=w.easting + 670e3, northing=w.northing + 6500e3) for name, w in FIELD.wells.items()
+    }
+    home = replace(FIELD, wells=wells, crs="EPSG:32631")
+    lz.FaciesClassifier(**QUICK).fit(home).save(tmp_path / "facies.lzm")
+    model = lz.facies.load_model(tmp_path / "facies.lzm")
+    easting, northing = Transformer.from_crs(32631, 32632).transform(wells["W-5"].easting, wells["W-5"].northing)
+    next_zone = with_well(replace(home, crs="EPSG:32632"), "W-5", easting=easting, northing=northing)
+    with lz.monitor() as findings:
+        there, here = model.predict(next_zone, ["W-5"]), model.predict(home, ["W-5"])
+    assert np.allclose(there[CHANCES], here[CHANCES], atol=1e-3)
+    assert not findings
+    with lz.monitor() as findings:
+        model.predict(replace(next_zone, crs=None), ["W-5"])
+    assert [(finding.kind, finding.well) for finding in findings] == [("far from the training wells", "W-5")]
+
+
+@pytest.mark.parametrize("named", [True, False], ids=["names with codes", "bare codes"])
+def test_facies_codes_leave_as_given_even_from_a_saved_model(named, tmp_path):
+    codes = {"Sand": 30000, "Shale": 65000, "Lime": 0}
+    field = replace(FIELD, facies_codes=codes)
+    if not named:
+        field = replace(FIELD, facies=FIELD.facies.assign(facies=FIELD.facies["facies"].map(codes).astype(str)))
+    lz.facies.RandomForest(trees=5).fit(field).save(tmp_path / "facies.lzm")
+    predicted = lz.facies.load_model(tmp_path / "facies.lzm").predict(replace(field, facies_codes={}), ["W-1"])
+    true = [codes[name] for name in facies_at(TRUTH.facies.query("well == 'W-1'"), predicted["md"])]
+    for name in ("facies.las", "facies.csv"):
+        lz.facies.write_facies(predicted, tmp_path / name)
+    las, table = lasio.read(tmp_path / "facies.las"), pd.read_csv(tmp_path / "facies.csv")
+    assert list(las["GIVEN_FACIES"]) == true
+    assert np.mean(las["FACIES"] == true) > 0.95
+    assert list(table["facies_code" if named else "facies"]) == list(las["FACIES"])

@@ -8,14 +8,15 @@ from numba import njit
 
 from lithozone.model import Array, InputError, runs
 
-PRICES = (0.0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6)  # of a boundary, in metres of wrong facies
+GAP_STEPS, LEAST_GAP = 3, 0.5  # samples further apart than both, in usual steps and in metres, have a gap between them
 
 
 def cost_matrix(penalty: pd.DataFrame | None, classes: Sequence[str]) -> Array:
     """Return the cost of calling each facies (rows) each other (columns), scaled so that a mistake averages 1."""
     if penalty is None:
         return 1 - np.eye(len(classes))
-    return (costs := stated_costs(penalty, classes)) / (costs.mean() - np.diag(costs).mean()) * (1 - 1 / len(classes))
+    costs = stated_costs(penalty, classes)
+    return np.asarray(costs / (costs.mean() - np.diag(costs).mean()) * (1 - 1 / len(classes)))
 
 
 def stated_costs(penalty: pd.DataFrame, classes: Sequence[str]) -> Array:
@@ -48,7 +49,7 @@ def choose_beds(md: Array, step: float, costs: Array, price: float = 0.0, min_th
     logged = np.isfinite(costs[:, 0])
     chosen = np.where(logged, costs.argmin(axis=1), -1)
     if price or min_thickness:
-        stretch = np.cumsum(np.append(0, np.diff(md) > max(3 * step, 0.5)))
+        stretch = np.cumsum(np.append(0, np.diff(md) > max(GAP_STEPS * step, LEAST_GAP)))
         for start, stop in zip(*runs(np.where(logged, stretch, -1)), strict=True):
             if logged[start]:
                 depths = md[start:stop]
@@ -64,25 +65,32 @@ def boundaries(facies: Array) -> int:
 
 @njit(cache=True, nogil=True)
 def _cheapest(costs: Array, latest: Array, price: float) -> Array:
-    """Viterbi search in which the bed that ends at sample ``n`` must begin at or above sample ``latest[n]``."""
+    """Viterbi search in which the bed that ends at sample ``n`` must begin at or above sample ``latest[n]``.
+
+    ``best[end, facies]`` is the least cost of the samples above ``end`` when the last bed is of that facies, and
+    ``began`` is where that bed begins. ``winner[end]`` is the cheapest last facies.
+    """
     count, classes = costs.shape
-    summed, best = np.zeros((count + 1, classes)), np.full((count + 1, classes), np.inf)
-    began, winner = np.zeros((count + 1, classes), np.int64), np.zeros(count + 1, np.int64)
+    summed = np.zeros((count + 1, classes))
+    best = np.full((count + 1, classes), np.inf)
+    began = np.zeros((count + 1, classes), np.int64)
+    winner = np.zeros(count + 1, np.int64)
     for end in range(1, count + 1):
         start = latest[end - 1]
-        above = np.inf if start < 0 else 0.0 if start == 0 else best[start, winner[start]] + price
+        above = np.inf  # the cost of all above a new bed of the least thickness, with its boundary
+        if start >= 0:
+            above = best[start, winner[start]] + price if start else 0.0
         for facies in range(classes):
             summed[end, facies] = summed[end - 1, facies] + costs[end - 1, facies]
-            best[end, facies], began[end, facies] = (
-                best[end - 1, facies] + costs[end - 1, facies],
-                began[end - 1, facies],
-            )
-            fresh = above + summed[end, facies] - summed[max(start, 0), facies]
-            if fresh < best[end, facies]:
-                best[end, facies], began[end, facies] = fresh, start
-            if (start >= 0 or end == count) and summed[end, facies] < best[end, facies]:  # one bed from the very top
-                best[end, facies], began[end, facies] = summed[end, facies], 0
-            if best[end, facies] < best[end, winner[end]]:
+            cost = best[end - 1, facies] + costs[end - 1, facies]  # the bed goes on
+            top = began[end - 1, facies]
+            new_bed = above + summed[end, facies] - summed[max(start, 0), facies]
+            if new_bed < cost:
+                cost, top = new_bed, start
+            if (start >= 0 or end == count) and summed[end, facies] < cost:  # one bed from the very top
+                cost, top = summed[end, facies], 0
+            best[end, facies], began[end, facies] = cost, top
+            if cost < best[end, winner[end]]:
                 winner[end] = facies
     chosen, base = np.empty(count, np.int64), count
     while base:

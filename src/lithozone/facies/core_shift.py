@@ -1,72 +1,53 @@
-"""Moving described core from driller's depth to log depth.
+"""Moving described core from driller's depth to log depth."""
 
-Each core run is slid along the log's shale response. How shaly each facies is comes from all the runs
-and log interpretations together, so the shift needs neither the facies' names nor a classifier.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter1d
-from scipy.special import softmax
+from pydantic import Field as Limits
+from pydantic import FiniteFloat
 
-from lithozone.logs.context import CROSSES
-from lithozone.logs.curve_choice import cleaned_logs
-from lithozone.model import METRES, Array, Field, Finding, InputError, Well, counted
+from lithozone.learning.settings import Configurable, setting_names
+from lithozone.model import METRES, Array, Field, Finding, InputError, counted
 from lithozone.runtime.monitor import notify
 
-from .labels import is_core, thickness_between, usable_beds, without_overlaps
+from .core_matching import CoreRun, ShiftVerdict, match_runs, shale_response, trial_shifts
+from .labels import is_core, usable_beds, without_overlaps
 
 #: ``auto``, ``off``, one shift for all core, or shifts by well or ``"<well> run <run>"`` with the rest found.
-CoreShift = Literal["auto", "off"] | float | Mapping[str, float]
+CoreShift = Literal["auto", "off"] | FiniteFloat | Mapping[str, FiniteFloat]
+Length = Annotated[float, Limits(ge=0, le=200)]
 
-MAX_SHIFT, TRIAL_STEP = 6.0, 0.05  # metres
+MAX_SHIFT = 6.0  # metres
 SMALL_PART = 0.2  # of a log; the user is asked whether unmarked labels that cover less are core
 RUN_GAP = 5.0  # metres without core that start a new run, where runs are not numbered
-RESOLUTION = 0.6  # metres that a logging tool averages over
-INDEPENDENT = 1.0  # metres of core that count as one piece of evidence
-CLEAR_CORRELATION, CLEAR_CERTAINTY, CLEAR_GAIN = 0.5, 0.7, 2.0
 COLUMNS = ("well", "run", "top", "base", "shift", "unit", "status", "best_shift", "correlation_before", "correlation")
 
 
-@dataclass(frozen=True, eq=False)
-class _Run:
-    """Beds as the tool would see them (``shares``), and the shale response beside them at each trial shift."""
+@dataclass(kw_only=True, eq=False)
+class ShiftSettings(Configurable):
+    """How core is moved; see :func:`shift_core`."""
 
-    well: str
-    name: str
-    beds: pd.DataFrame
-    shares: Array
-    response: Array
-    evidence: float
+    task: ClassVar[str] = "facies"
 
-    def correlation(self, shaliness: Array | None) -> Array:
-        """Return the match at each shift: with the given shaliness of each facies, or with any that fits best."""
-        design = self.shares if shaliness is None else (self.shares @ shaliness)[:, None]
-        basis, strength, sign = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
-        along = (self.response - self.response.mean(axis=1, keepdims=True)) @ basis[:, strength > 1e-6]
-        matched = np.linalg.norm(along, axis=1) if shaliness is None else along.sum(axis=1) * sign[0, 0]
-        return np.asarray(np.nan_to_num(matched / (self.response.std(axis=1) * len(design) ** 0.5 + 1e-9)))
+    core_shift: CoreShift = "auto"
+    max_shift: Length | None = None
 
-    def likelihood(self, shaliness: Array | None) -> Array:
-        return np.asarray(-self.evidence / 2 * np.log(1 - self.correlation(shaliness).clip(0, 0.99) ** 2))
+    @classmethod
+    def field_settings(cls, field: Field) -> dict[str, Any]:
+        """Return those settings under ``[facies]`` that this class has; the rest are for the classifiers."""
+        return {name: value for name, value in super().field_settings(field).items() if name in setting_names(cls)}
 
 
 def with_shifted_core(field: Field, core_shift: CoreShift | None = None, max_shift: float | None = None) -> Field:
-    """Return the field with its facies on log depth and free of overlaps; see :func:`shift_core`.
-
-    Arguments left out are taken from ``[facies]`` in the field's settings.
-    """
-    stated = field.settings.get("facies", {})
-    core_shift = stated.get("core_shift", "auto") if core_shift is None else core_shift
-    return shift_core(field, core_shift, stated.get("max_shift") if max_shift is None else max_shift)[0]
+    """Return the field with its facies on log depth and free of overlaps; see :func:`shift_core`."""
+    return shift_core(field, core_shift, max_shift)[0]
 
 
 def shift_core(
-    field: Field, core_shift: CoreShift = "auto", max_shift: float | None = None
+    field: Field, core_shift: CoreShift | None = None, max_shift: float | None = None
 ) -> tuple[Field, pd.DataFrame]:
     """Move each core run to log depth where the evidence is clear. Only labels marked as core ever move.
 
@@ -75,7 +56,8 @@ def shift_core(
     Parameters
     ----------
     core_shift, max_shift
-        In the unit of the facies table; a positive shift moves core down. The bound is 6 m by default.
+        In the unit of the facies table; a positive shift moves core down. Those left out are taken from ``[facies]``
+        in the field's settings, or else are ``auto`` and 6 m.
 
     Returns
     -------
@@ -84,32 +66,20 @@ def shift_core(
     shifts
         A row per core run. ``status`` is shifted, on depth, unclear (left as given), set or off.
     """
+    given: dict[str, Any] = {"core_shift": core_shift, "max_shift": max_shift}
+    settings = ShiftSettings(**{name: value for name, value in given.items() if value is not None}).for_field(field)
     beds, scale = usable_beds(field), METRES[field.facies_unit]
-    bound = MAX_SHIFT if max_shift is None else max_shift * scale
-    reach = int(bound / TRIAL_STEP + 1e-6)
-    trials = np.arange(-reach, reach + 1) * TRIAL_STEP
     beds["run"] = _run_names(beds)
-    if core_shift != "off":
+    if settings.core_shift != "off":
         _report_unmarked(beds, field)
-    classes = pd.Index(beds["facies"].unique())
-    cores: list[_Run] = []
-    anchors: list[_Run] = []
-    if (beds["run"] != "").any():
-        for name, own in beds.groupby("well", sort=False):
-            well = field.wells[str(name)]
-            response = _shale_response(well, own["top"].min() - 25, own["base"].max() + 25)
-            for run, part in own.sort_values("top").groupby("run", sort=False):
-                (cores if run else anchors).append(_run(well, response, part, classes, trials if run else np.zeros(1)))
-    stated = _stated(core_shift, cores)
-    shaliness = _shaliness(cores, anchors, trials) if cores else None
+    trials = trial_shifts(MAX_SHIFT if settings.max_shift is None else settings.max_shift * scale)
+    cores, interpreted = _runs_beside_logs(beds, field, trials)
+
     rows = []
-    for core in cores:
-        prior = _prior(
-            trials, [other.likelihood(shaliness) for other in cores if other.well == core.well and other is not core]
-        )
-        row = _judged(core, shaliness, trials, prior, stated.get((core.well, core.name), np.nan) * scale)
-        rows.append({**row, "status": "off" if core_shift == "off" else row["status"]})
-        beds.loc[core.beds.index, ["top", "base"]] += row["shift"]
+    for core, verdict in zip(cores, match_runs(cores, interpreted, trials), strict=True):
+        shift, status = _decide(settings.core_shift, core, verdict, scale)
+        rows.append(_row(core, verdict, trials, shift) | {"status": status})
+        beds.loc[core.beds.index, ["top", "base"]] += shift
     shifts = pd.DataFrame(rows, columns=list(COLUMNS)).assign(unit=field.facies_unit)
     lengths = ["top", "base", "shift", "best_shift"]
     shifts[lengths] = (shifts[lengths].astype(float) / scale).round(2)
@@ -123,91 +93,52 @@ def _run_names(beds: pd.DataFrame) -> pd.Series:
     """Name each bed's core run; the name is empty for a bed that is not marked as core."""
     names = pd.Series("", beds.index, dtype=str)
     for _, own in beds[is_core(beds)].sort_values("top").groupby("well", sort=False):
-        numbers = ((own["top"] > own["base"].cummax().shift() + RUN_GAP).cumsum() + 1).astype(str)
+        after_gap = own["top"] > own["base"].cummax().shift() + RUN_GAP
+        numbers = (after_gap.cumsum() + 1).astype(str)
         unnumbered = "unnumbered " if (own["core_run"] != "").any() else ""
         names[own.index] = own["core_run"].where(own["core_run"] != "", unnumbered + numbers)
     return names
 
 
-def _shale_response(well: Well, top: float, base: float) -> Array:
-    """Average gamma ray and the neutron-density separation, each scaled by its spread in and around the labels."""
-    logs = cleaned_logs(well, ("GR", "NPHI", "RHOB", "VSH", "SP"))
-    near = (well.md >= top) & (well.md <= base)
-    for signs in ([logs["GR"], CROSSES["NPHI", "RHOB"](logs["NPHI"], logs["RHOB"])], [logs["VSH"]], [logs["SP"]]):
-        scaled = []
-        for sign in signs:
-            if np.isfinite(sign[near]).any():
-                low, high = np.nanpercentile(sign[near], [5, 95])
-                scaled.append(np.clip((sign - low) / (high - low or np.nan), -0.2, 1.2))
-        if scaled:
-            return np.asarray(pd.DataFrame(np.transpose(scaled)).mean(axis=1))
-    return np.full(len(well.md), np.nan)
+def _runs_beside_logs(beds: pd.DataFrame, field: Field, trials: Array) -> tuple[list[CoreRun], list[CoreRun]]:
+    """Return the core runs and, if there are any, the log interpretations."""
+    cores: list[CoreRun] = []
+    interpreted: list[CoreRun] = []
+    if (beds["run"] != "").any():
+        classes = pd.Index(beds["facies"].unique())
+        for name, own in beds.groupby("well", sort=False):
+            well = field.wells[str(name)]
+            response = shale_response(well, own)
+            for run, part in own.sort_values("top").groupby("run", sort=False):
+                if run:
+                    cores.append(CoreRun.beside(well, response, part, classes, trials))
+                else:
+                    interpreted.append(CoreRun.beside(well, response, part, classes, np.zeros(1)))
+    return cores, interpreted
 
 
-def _run(well: Well, response: Array, beds: pd.DataFrame, classes: pd.Index, trials: Array) -> _Run:
-    top, base = beds["top"].min(), beds["base"].max()
-    md = np.linspace(top, base, int(np.clip((base - top) / 0.1, 2, 5000)))
-    member = np.eye(len(classes))[classes.get_indexer(beds["facies"])]
-    shares = thickness_between(beds, member, md - RESOLUTION / 2, md + RESOLUTION / 2)
-    described = shares.sum(axis=1) >= min(RESOLUTION / 2, shares.sum(axis=1).max())
-    beside = np.interp(md[described] + trials[:, None], well.md, response, left=np.nan, right=np.nan)
-    # Where the log is missing there is no evidence, for or against.
-    known = np.isfinite(beside)
-    usual = np.nansum(beside, axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
-    shares = shares[described] / np.maximum(shares[described].sum(axis=1, keepdims=True), 1e-9)
-    evidence = (beds["base"] - beds["top"]).sum() / INDEPENDENT * known.mean()
-    return _Run(well.name, beds["run"].iloc[0], beds, shares, np.where(known, beside, usual), evidence)
+def _decide(core_shift: CoreShift, core: CoreRun, verdict: ShiftVerdict, scale: float) -> tuple[float, str]:
+    """Return a run's shift in metres and its status. A stated shift, in units of ``scale`` metres, wins."""
+    if core_shift == "off":
+        return 0.0, "off"
+    stated = None if isinstance(core_shift, str) else core_shift
+    if isinstance(stated, Mapping):
+        stated = stated.get(f"{core.well} run {core.name}", stated.get(core.well))
+    if stated is not None:
+        return stated * scale, "set"
+    return (verdict.best if verdict.status == "shifted" else 0.0), verdict.status
 
 
-def _prior(trials: Array, same_well: Sequence[Array] = ()) -> Array:
-    """Favour small shifts, and those that the well's other runs show: they share the driller's tally."""
-    small = -2 * (trials / max(trials.max(), 1e-9)) ** 2
-    shown = [gaussian_filter1d(softmax(likelihood + small), RESOLUTION / TRIAL_STEP) for likelihood in same_well]
-    return np.asarray(np.log(softmax(small) + 2 * np.sum(shown, axis=0)))
-
-
-def _shaliness(cores: list[_Run], anchors: list[_Run], trials: Array) -> Array:
-    """Alternate between the facies' shaliness and the shifts, from two starts, and keep the better end."""
-    everything, prior, ends = [*cores, *anchors], _prior(trials), []
-    design = np.vstack([(run.shares - run.shares.mean(axis=0)) * (run.evidence > 0) for run in everything])
-    solver = np.linalg.solve(design.T @ design + np.eye(design.shape[1]), design.T)
-    for places in ([len(trials) // 2] * len(cores), [(core.likelihood(None) + prior).argmax() for core in cores]):
-        for _ in range(4):
-            beside = [
-                run.response[place] for run, place in zip(everything, [*places, *[0] * len(anchors)], strict=True)
-            ]
-            shaliness = solver @ np.concatenate(beside)
-            scores = np.array([core.likelihood(shaliness) + prior for core in cores])
-            places = list(scores.argmax(axis=1))
-        ends.append((scores.max(axis=1).sum(), shaliness))
-    return np.asarray(max(ends, key=lambda end: end[0])[1])
-
-
-def _judged(core: _Run, shaliness: Array | None, trials: Array, prior: Array, stated: float) -> dict[str, object]:
-    correlation, likelihood, unmoved = core.correlation(shaliness), core.likelihood(shaliness), len(trials) // 2
-    chance = softmax(likelihood + prior)
-    best = int(chance.argmax())
-    single = chance[np.abs(trials - trials[best]) <= RESOLUTION].sum() >= CLEAR_CERTAINTY
-    clear = single and correlation[best] >= CLEAR_CORRELATION and (0 < best < len(trials) - 1 or best == unmoved)
-    worthwhile = likelihood[best] - likelihood[unmoved] >= CLEAR_GAIN and abs(trials[best]) > RESOLUTION / 3
-    found = "shifted" if worthwhile else "on depth" if abs(trials[best]) <= RESOLUTION else "unclear"
-    status = "set" if np.isfinite(stated) else found if clear else "unclear"
-    shift = {"set": stated, "shifted": trials[best]}.get(status, 0.0)
+def _row(core: CoreRun, verdict: ShiftVerdict, trials: Array, shift: float) -> dict[str, object]:
     return {
-        **{"well": core.well, "run": core.name, "top": core.beds["top"].min(), "base": core.beds["base"].max()},
-        **{"shift": shift, "status": status, "best_shift": trials[best]},
-        "correlation_before": round(correlation[unmoved], 2),
-        "correlation": round(np.interp(shift, trials, correlation, left=np.nan, right=np.nan), 2),
-    }
-
-
-def _stated(core_shift: CoreShift, cores: list[_Run]) -> dict[tuple[str, str], float]:
-    if not isinstance(core_shift, Mapping):
-        shift = np.nan if core_shift == "auto" else 0.0 if core_shift == "off" else float(core_shift)
-        return {(core.well, core.name): shift for core in cores}
-    return {
-        (core.well, core.name): core_shift.get(f"{core.well} run {core.name}", core_shift.get(core.well, np.nan))
-        for core in cores
+        "well": core.well,
+        "run": core.name,
+        "top": core.beds["top"].min(),
+        "base": core.beds["base"].max(),
+        "shift": shift,
+        "best_shift": verdict.best,
+        "correlation_before": round(verdict.correlation[len(trials) // 2], 2),
+        "correlation": round(np.interp(shift, trials, verdict.correlation, left=np.nan, right=np.nan), 2),
     }
 
 

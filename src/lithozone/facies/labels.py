@@ -1,6 +1,7 @@
 """From described beds to what each log sample is learned as."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,14 @@ def sample_shares(beds: pd.DataFrame, md: Array, step: float, classes: Sequence[
         divided = inside[:, -1] > 1e-6
         shares[divided] = inside[divided, :-1]
     return shares
+
+
+def commonest_facies(beds: pd.DataFrame, well: Well) -> Any:
+    """Return, as a text column, the facies that fills most of each of a well's samples; none where it is unlabelled."""
+    names = list(beds["facies"].unique())
+    shares = sample_shares(beds, well.md, well.step, names)
+    with_none = np.column_stack([np.zeros(len(shares)), shares])
+    return named(names, with_none.argmax(axis=1) - 1)
 
 
 def thickness_between(beds: pd.DataFrame, member: Array, top: Array, base: Array) -> Array:
@@ -109,7 +118,7 @@ def check_classes(counts: pd.DataFrame, field: Field) -> tuple[str, ...]:
         found = f"only {learned[0]} is described" if learned else "no facies is described"
         raise MissingData(
             f"{found} where the input curves of {field.name} are logged; classifying needs at least two facies. "
-            "Check the depths and unit in the facies table, or run `lithozone facies explore` for electrofacies"
+            "Check the depths and unit in the facies table, or explore the logs for electrofacies"
         )
     for name, total in totals.items():
         wells = list(counts.index[counts[name] > 0])
@@ -131,7 +140,7 @@ def facies_names(field: Field) -> list[str]:
     if not names:
         raise MissingData(
             f"{field.name} has no facies to learn from; add facies.csv (well, top, base, facies), "
-            "or run `lithozone facies explore` for electrofacies"
+            "or explore the logs for electrofacies"
         )
     if len(names) > MOST_FACIES:
         raise InputError(
@@ -139,6 +148,11 @@ def facies_names(field: Field) -> list[str]:
             "is the facies column free text? Group them into fewer"
         )
     return names
+
+
+def named(names: Sequence[str], numbers: Array) -> Any:
+    """Return the name for each number as a text column; -1 has none."""
+    return pd.array([*names, None], dtype="str").take(numbers)
 
 
 def _listed(beds: pd.DataFrame, field: Field) -> str:

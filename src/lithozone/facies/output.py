@@ -10,6 +10,8 @@ import pandas as pd
 from lithozone import io
 from lithozone.model import DiscreteCurve, Field
 
+from .codes import CODE_COLUMN, codes_for
+
 
 def predicted_classes(predictions: pd.DataFrame) -> list[str]:
     return [column.removeprefix("p_") for column in predictions if column.startswith("p_")]
@@ -18,7 +20,10 @@ def predicted_classes(predictions: pd.DataFrame) -> list[str]:
 def write_facies(
     predictions: pd.DataFrame, path: str | Path, format: str | None = None, inputs: Iterable[Path] = ()
 ) -> list[Path]:
-    """Write a classifier's table as ``lithozone.io.write_logs`` does. In LAS, a facies has one code in every well."""
+    """Write a classifier's table as ``lithozone.io.write_logs`` does.
+
+    In LAS, a facies has one code in every well: the user's own, where the labels came with codes.
+    """
     classes = predicted_classes(predictions)
     descriptions = {f"p_{name}": f"Probability of {name}" for name in classes} | {
         "facies": "Predicted facies",
@@ -26,7 +31,10 @@ def write_facies(
         "unfamiliar": "1 where the rock is unlike the training data",
         "given_facies": "Described facies at log depth",
     }
-    codes = {"facies": classes, "given_facies": classes}
+    described = sorted(predictions["given_facies"].dropna().unique()) if "given_facies" in predictions else []
+    codes = dict.fromkeys(["facies", "given_facies"], codes_for(predictions, [*classes, *described]))
+    if io.logs_format(path, format) == "las":
+        predictions = predictions.drop(columns=CODE_COLUMN, errors="ignore")  # its facies curve holds the codes
     return io.write_logs(predictions, path, format, inputs, codes=codes, descriptions=descriptions)
 
 

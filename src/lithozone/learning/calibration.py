@@ -8,6 +8,9 @@ from scipy.special import log_softmax, softmax
 
 from lithozone.model import Array
 
+# Of the priors, as 1 / variance: a weight strays by about a fifth of the usual weights' sum, and a bias by a third.
+WEIGHT_PRECISION, BIAS_PRECISION = 25, 8.0
+
 
 def fit_pool(scores: Array, shares: Array, usual: Sequence[float], evidence: float) -> dict[str, Array]:
     """Fit a ``weight`` for each model and a ``bias`` for each class, by maximum posterior.
@@ -23,18 +26,21 @@ def fit_pool(scores: Array, shares: Array, usual: Sequence[float], evidence: flo
     """
     models, _, classes = scores.shape
     start = np.append(usual, np.zeros(classes))
-    firmness = np.append(25 / np.sum(usual) ** 2 * np.ones(models), 8 * np.ones(classes))
-    wanted = shares * evidence / max(shares.sum(), 1e-9)
+    weight_precision = WEIGHT_PRECISION / np.sum(usual) ** 2
+    precision = np.append(np.full(models, weight_precision), np.full(classes, BIAS_PRECISION))
+    targets = shares * evidence / max(shares.sum(), 1e-9)
 
-    def misfit(values: Array) -> tuple[float, Array]:
-        chance = log_softmax(np.tensordot(values[:models], scores, 1) + values[models:], axis=1)
-        slope = np.exp(chance) * wanted.sum(axis=1, keepdims=True) - wanted
-        pull = firmness * (values - start)
-        gradient = np.append(np.tensordot(scores, slope), slope.sum(axis=0)) + pull
-        return pull @ (values - start) / 2 - (wanted * chance).sum(), gradient
+    def loss_and_gradient(values: Array) -> tuple[float, Array]:
+        """Return the cross-entropy plus a Gaussian prior about ``start``, for the weights and then the biases."""
+        log_probability = log_softmax(np.tensordot(values[:models], scores, 1) + values[models:], axis=1)
+        residual = np.exp(log_probability) * targets.sum(axis=1, keepdims=True) - targets
+        prior_gradient = precision * (values - start)
+        loss = prior_gradient @ (values - start) / 2 - (targets * log_probability).sum()
+        gradient = np.append(np.tensordot(scores, residual), residual.sum(axis=0)) + prior_gradient
+        return loss, gradient
 
     bounds = [(0, None)] * models + [(None, None)] * classes
-    best = minimize(misfit, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}).x
+    best = minimize(loss_and_gradient, start, jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}).x
     return {"weight": best[:models], "bias": best[models:]}
 
 

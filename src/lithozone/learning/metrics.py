@@ -60,10 +60,10 @@ def roc_curves(true: ArrayLike, probabilities: pd.DataFrame, points: int = 200) 
     """Return the ROC curve, thinned to about ``points``, of each column's class that is neither absent nor alone."""
     curves = {}
     names = pd.Series(np.asarray(true, dtype=object))
-    for name, chance in probabilities.items():
+    for name, probability in probabilities.items():
         member = (names == name).to_numpy()
         if member.any() and not member.all():
-            _, level = np.unique(-chance.fillna(0).to_numpy(), return_inverse=True)
+            _, level = np.unique(-probability.fillna(0).to_numpy(), return_inverse=True)
             false, hit = (np.append(0, np.bincount(level, side).cumsum()) / side.sum() for side in (~member, member))
             kept = np.unique(np.searchsorted(false + hit, np.linspace(0, 2, points)).clip(max=len(hit) - 1))
             curves[str(name)] = Roc(false[kept], hit[kept], float(np.trapezoid(hit, false)))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,12 @@ class StoredModel:
 def grouped(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
     """Name arrays as members of a group, for storing beside other groups."""
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def check_probe(name: str, arrays: Mapping[str, Array], output: Callable[[Mapping[str, Array], Array], Array]) -> None:
+    """Check that arrays copied from another library give, for their ``probe`` rows, the ``expected`` that it gave."""
+    if not np.allclose(output(arrays, arrays["probe"]), arrays["expected"], rtol=1e-3, atol=5e-3):
+        raise ValueError(f"the arrays of {name} do not predict as the fitted model did")
 
 
 def write_model(path: str | Path, model: StoredModel, inputs: Iterable[Path] = ()) -> None:

@@ -1,4 +1,7 @@
-"""Centring and scaling columns so that outliers do not set the scale."""
+"""Centring and scaling columns of inputs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,3 +29,35 @@ def column_scales(inputs: Array) -> tuple[Array, Array]:
     rows = inputs[:: len(inputs) // MOST_ROWS + 1]
     pairs = np.array([robust_scale(column, floor=0.25) for column in rows.T], np.float32).reshape(-1, 2)
     return pairs[:, 0].copy(), pairs[:, 1].copy()
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The centre and scale of each column."""
+
+    centre: Array
+    scale: Array
+
+    @classmethod
+    def robust(cls, inputs: Array) -> "Scaling":
+        """Scale by medians and percentiles, which outliers and gaps do not disturb."""
+        return cls(*column_scales(inputs))
+
+    @classmethod
+    def standard(cls, inputs: Array) -> "Scaling":
+        """Scale complete rows by their mean and standard deviation. A constant column has the scale 1."""
+        return cls(inputs.mean(axis=0), np.where(np.ptp(inputs, axis=0), inputs.std(axis=0), 1))
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Scaling":
+        return cls(arrays["centre"], arrays["spread"])
+
+    def arrays(self) -> dict[str, Array]:
+        """Return the arrays under their names in a model file."""
+        return {"centre": self.centre, "spread": self.scale}
+
+    def apply(self, inputs: Array) -> Array:
+        return np.asarray((inputs - self.centre) / self.scale)
+
+    def invert(self, scaled: Array) -> Array:
+        return np.asarray(scaled * self.scale + self.centre)

@@ -22,7 +22,7 @@ from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
 from .cleaning import cleaned, is_logarithmic
-from .context import context_columns, input_dropout
+from .context import POSITION, InputColumn, InputKind, context_columns, input_dropout
 from .curve_choice import cleaned_logs, has_rock_curve, lithology_curves
 from .derived import Petrophysics
 
@@ -170,10 +170,11 @@ class CurveFiller(Estimator):
         logs = cleaned_logs(well, self.curves_)
         if self.target_ == "DPHI" and "RHOB" in logs:  # or the stand-in for density would be the answer
             logs["RHOB"] = cleaned(well, "RHOB")
-        columns = [*context_columns(logs, well.step), ("depth", ("position",), well.tvd(well.md))]
-        columns = [column for column in columns if self.uses_ranks_ or not column[0].endswith(" rank")]
-        inputs = np.array([values for _, _, values in columns], np.float32).T
-        return inputs, has_rock_curve(logs), [sources for _, sources, _ in columns]
+        depth = InputColumn("depth", InputKind.DEPTH, (POSITION,), well.tvd(well.md))
+        columns = [*context_columns(logs, well.step), depth]
+        columns = [column for column in columns if self.uses_ranks_ or column.kind is not InputKind.RANK]
+        inputs = np.array([column.values for column in columns], np.float32).T
+        return inputs, has_rock_curve(logs), [column.sources for column in columns]
 
     def _training_samples(self, wells: Sequence[Well]) -> _Samples:
         every = sum(int(np.isfinite(well.curves[self.target_]).sum()) for well in wells) // MOST_SAMPLES + 1

@@ -33,9 +33,9 @@ def facies_well_figure(field: Field, well: str, predictions: pd.DataFrame, colou
         cored = (field.facies.loc[field.facies["well"] == well, "source"] == "core").all()
         tracks.append(class_track("Core" if cored else "Described", md, rows[given], colours))
     tracks.append(class_track("Predicted", md, rows["facies"], colours))
-    chances = {column[2:]: rows[column] for column in rows if column.startswith("p_")}
-    if chances:
-        tracks.append(share_track("Probability", md, chances, colours))
+    probabilities = {column[2:]: rows[column] for column in rows if column.startswith("p_")}
+    if probabilities:
+        tracks.append(share_track("Probability", md, probabilities, colours))
     panel = build_panel(field, [well], extra={well: tracks}, unit=field.facies_unit)
     return draw_panel(panel, window=window)
 

@@ -7,25 +7,28 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field as Limits
-from scipy.ndimage import uniform_filter1d
 
-from lithozone.facies.base import Arrays, Example, FaciesMethod, Site
-from lithozone.facies.beds import PRICES, boundaries, choose_beds
+from lithozone.facies.base import FaciesMethod
 from lithozone.facies.folds import Fold, make_folds, split_for
-from lithozone.learning.calibration import fit_pool, pooled
+from lithozone.facies.wells import LabelledWell, Logs, WellRecord
+from lithozone.learning.calibration import pooled
+from lithozone.learning.model_file import StoredModel, grouped
 from lithozone.learning.trees.arrays import Trees
 from lithozone.model import Array, Field, Finding, InputError, MissingData
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
+from lithozone.spatial.neighbours import far_from_all
 
+from .calibration import calibrate, sharpened
 from .discriminant import discriminant_scores
-from .features import Layout, describe, place_of, standardised
-from .neighbour_proportions import learn_nearby
-from .sequence import regular, sequence_scores
-from .training_set import Lesson, Plan, network_scaling, teach_discriminant, teach_network, teach_trees
+from .features import InputBuilder, InputLayout
+from .members import FittedMember, NetworkScaling, fit_discriminant_member, fit_network_member, fit_tree_member
+from .neighbour_proportions import NeighbourProportions
+from .sequence import even_grid, sequence_scores
+from .training_set import FaciesTrainingSet, TrainingPlan, WellSamples
 
-ASSOCIATION = 30.0  # metres
-SHARPENING, ASSOCIATION_WEIGHT = 1.07, 0.15  # exponents
+MANY_SAMPLES = 200_000  # labelled; from here the members are doubled
+MemberFit = Callable[[Fold, int], FittedMember]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -62,113 +65,114 @@ class FaciesClassifier(FaciesMethod):
     def uses_zones(self) -> bool:
         return self.zones
 
-    def _learn(self, field: Field, examples: Sequence[Example], rng: np.random.Generator) -> None:
-        plan = Plan.for_examples(examples, self.trees, self.steps)
-        names = [example.site.well.name for example in examples]
-        zoned = self.zones and any(example.site.tops["md"].notna().any() for example in examples)
-        self.details_ |= {"wells": names, "zones": list(field.stratigraphy.order) if zoned else None, "step": plan.step}
-        places = [place_of(example.site, self.details_["zones"])[0] for example in examples]
-        self.arrays_["nearby"] = learn_nearby(places, [example.shares for example in examples])
-        draw = partial(type(self)._lesson, self, plan)
-        layouts, lessons = zip(
-            *spread(draw, zip(examples, rng.spawn(len(names)), strict=True), "Reading the logs"), strict=True
-        )
-        layout = layouts[0]
-        self.details_["columns"] = list(layout.names)
+    def _learn(self, field: Field, wells: Sequence[LabelledWell], rng: np.random.Generator) -> None:
+        plan = TrainingPlan.for_wells(wells, self.trees, self.steps)
+        zoned = self.zones and any(well.record.has_tops for well in wells)
+        self.builder_ = InputBuilder.fit(wells, list(field.stratigraphy.order) if zoned else None)
+        self.step_ = plan.step
+        jobs = zip(wells, rng.spawn(len(wells)), strict=True)
+        layouts, samples = zip(*spread(partial(_draw, self.builder_, plan), jobs, "Reading the logs"), strict=True)
+        training = FaciesTrainingSet(samples, layouts[0], plan)
+        self.columns_ = list(training.layout.names)
 
-        labelled = {name: example.site.well.md[example.labelled] for name, example in zip(names, examples, strict=True)}
-        members = self.members or (8 if plan.samples >= 200_000 else 4)
-        folds = make_folds(field, labelled, split_for(field, names), members, self.random_state)
+        labelled = {one.well.name: one.well.md[one.labelled] for one in wells}
+        count = self.members or (8 if plan.samples >= MANY_SAMPLES else 4)
+        folds = make_folds(field, labelled, split_for(field, list(labelled)), count, self.random_state)
         if len(folds) < 2:
-            raise MissingData(
-                f"{field.name} has {plan.samples:.0f} labelled samples, too few to learn from; describe more"
-            )
-        teachers: dict[str, Callable[..., Any]] = {"trees": partial(teach_trees, lessons, layout, plan)}
-        if plan.steps:
-            self.arrays_["scaling"] = network_scaling(lessons, layout)
-            teachers["network"] = partial(teach_network, lessons, layout, plan, self.arrays_["scaling"])
-        else:
-            teachers["discriminant"] = partial(teach_discriminant, lessons, layout, plan)
-        jobs = [(kind, member, int(rng.integers(2**31))) for member in range(len(folds)) for kind in teachers]
-        scores: dict[str, list[Array]] = {kind: [] for kind in teachers}
-        taught = spread(partial(_teach, teachers, folds), jobs, "Learning facies")
-        for (kind, member, _), (arrays, held) in zip(jobs, taught, strict=True):
-            self.arrays_[f"{kind} {member}"] = arrays
-            scores[kind].append(held)
-        self.details_ |= {"members": len(folds), "kinds": list(teachers)}
-        self._calibrate(lessons, folds, np.array([np.vstack(held) for held in scores.values()]), plan)
+            found = f"{field.name} has {plan.samples:.0f} labelled samples"
+            raise MissingData(f"{found}, too few to learn from; describe more")
+        scores = self._fit_members(training, folds, rng)
+        self.pool_, self.boundary_price_ = calibrate(training, folds, scores)
 
-    def _lesson(self, plan: Plan, item: tuple[Example, np.random.Generator]) -> tuple[Layout, Lesson]:
-        example, rng = item
-        layout, inputs = self._describe(example.site, example.logs)
-        return layout, Lesson.drawn(example, layout, inputs, plan, rng)
+    def _fit_members(self, training: FaciesTrainingSet, folds: Sequence[Fold], rng: np.random.Generator) -> Array:
+        """Fit trees and a partner without each fold, and return their log-odds on the folds, ``(2, rows, facies)``.
 
-    def _describe(self, site: Site, logs: Arrays) -> tuple[Layout, Array]:
-        return describe(site, logs, self.details_["zones"], self.arrays_["nearby"], self.details_["wells"])
+        The partners are networks where there is a ``network_scaling_``, and otherwise discriminants.
+        """
+        self.network_scaling_ = NetworkScaling.fit(training) if training.plan.steps else None
+        fit_partner: MemberFit = partial(fit_discriminant_member, training)
+        if self.network_scaling_ is not None:
+            fit_partner = partial(fit_network_member, training, self.network_scaling_)
+        fits = (partial(fit_tree_member, training), fit_partner)
+        jobs = [(kind, fold, int(rng.integers(2**31))) for fold in folds for kind in range(len(fits))]
+        fitted = list(spread(partial(_fit_member, fits), jobs, "Learning facies"))
+        trees, partners = fitted[0::2], fitted[1::2]
+        self.trees_ = [Trees(**arrays) for arrays, _ in trees]
+        self.partners_ = [arrays for arrays, _ in partners]
+        return np.array([np.vstack([scores for _, scores in members]) for members in (trees, partners)])
 
-    def _calibrate(self, lessons: Sequence[Lesson], folds: Sequence[Fold], scores: Array, plan: Plan) -> None:
-        """Weigh the kinds of member, and find the lowest price of a boundary that gives no more beds than there are."""
-        depths, parts, fair = [], [], []
-        for fold in folds:
-            seen = sum(one.example.shares[one.pool[~one.held(fold, one.pool)]].sum(axis=0) for one in lessons)
-            for lesson in lessons:
-                if len(rows := lesson.trial[lesson.held(fold, lesson.trial)]):
-                    depths.append(lesson.example.site.well.md[rows])
-                    parts.append(lesson.example.shares[rows])
-                    fair.append(parts[-1] * (seen > 0))  # no member is judged on a facies that it never met
-        every = scores.shape[1] // 40_000 + 1
-        usual = [0.6, 0.4] if plan.steps else [0.3, 0.8]
-        # Errors run through whole beds and whole wells, so samples are worth far less than their number.
-        evidence = min(plan.samples * plan.step / 2, 40 * len(lessons))
-        self.arrays_["pool"] = fit_pool(scores[:, ::every], np.vstack(fair)[::every], usual, evidence)
-        costs = np.split(1 - pooled(self.arrays_["pool"], scores), np.cumsum([len(md) for md in depths])[:-1])
-        true = sum(boundaries(shares.argmax(axis=1)) for shares in parts)
-        for price in PRICES:
-            self.details_["boundary_price"] = price
-            beds = (choose_beds(md, plan.step, cost, price) for md, cost in zip(depths, costs, strict=True))
-            if sum(map(boundaries, beds)) <= true:
-                break
+    def _probabilities(self, record: WellRecord, logs: Logs) -> Array:
+        self._report_differences(record)
+        layout, inputs = self.builder_.inputs(record, logs)
+        if list(layout.names) != self.columns_:
+            raise InputError("this model's inputs are not those that lithozone computes; train it again")
+        inputs = np.ascontiguousarray(inputs)
+        partner_scores = self._partner_scores(record.well.md, inputs[:, layout.network_columns])
+        total = np.zeros((len(inputs), len(self.classes_)))
+        for trees, scores in zip(self.trees_, partner_scores, strict=True):
+            total += pooled(self.pool_, np.array([trees.predict(inputs), scores]))
+        mean = total / len(self.trees_)
+        if self.network_scaling_ is None:  # with so few labels, sharpening only overstates
+            return mean
+        return sharpened(mean, self._usable(logs), record.well.step, self.proportions_)
+
+    def _partner_scores(self, md: Array, inputs: Array) -> list[Array]:
+        if self.network_scaling_ is None:
+            return [discriminant_scores(discriminant, inputs) for discriminant in self.partners_]
+        even, back = even_grid(md, self.step_)
+        sequence = self.network_scaling_.apply(inputs[even])
+        return [sequence_scores(network, sequence)[back] for network in self.partners_]
+
+    def _report_differences(self, record: WellRecord) -> None:
+        """Say where a well's zones or its place on the map are not like those that were learned from."""
+        if self.builder_.zones and not record.has_tops:
+            message = "has no tops, so it is classified without zones; picking its tops first usually helps"
+            notify(Finding("classified without zones", message, "note", record.well.name))
+        neighbours = self.builder_.neighbours
+        if far := far_from_all(record.well, neighbours.well_centres, float(neighbours.spacing)):
+            notify(far)
+
+    def _own_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        partner = "discriminant" if self.network_scaling_ is None else "network"
+        details = {
+            "wells": self.builder_.wells,
+            "zones": self.builder_.zones,
+            "step": self.step_,
+            "columns": self.columns_,
+            "members": len(self.trees_),
+            "kinds": ["trees", partner],
+        }
+        arrays = grouped("nearby", self.builder_.neighbours.arrays()) | grouped("pool", self.pool_)
+        if self.network_scaling_ is not None:
+            arrays |= grouped("scaling", self.network_scaling_.arrays())
+        for number, (trees, own) in enumerate(zip(self.trees_, self.partners_, strict=True)):
+            arrays |= grouped(f"trees {number}", trees.arrays()) | grouped(f"{partner} {number}", own)
+        return details, arrays
+
+    def _restore_own_state(self, details: dict[str, Any], stored: StoredModel) -> None:
+        neighbours = NeighbourProportions.from_arrays(stored.group("nearby"))
+        self.builder_ = InputBuilder(details["zones"], details["wells"], neighbours)
+        self.step_ = details["step"]
+        self.columns_ = details["columns"]
+        self.pool_ = stored.group("pool")
+        _, partner = details["kinds"]
+        self.network_scaling_ = NetworkScaling.from_arrays(stored.group("scaling")) if partner == "network" else None
+        self.trees_ = [Trees(**stored.group(f"trees {number}")) for number in range(details["members"])]
+        self.partners_ = [stored.group(f"{partner} {number}") for number in range(details["members"])]
 
     def _verify(self) -> None:
-        super()._verify()
-        for member in range(self.details_["members"]):
-            Trees(**self.arrays_[f"trees {member}"]).predict(np.zeros((1, len(self.details_["columns"]))))
-
-    def _chances(self, site: Site, logs: Arrays) -> Array:
-        layout, inputs = self._describe(site, logs)
-        if list(layout.names) != self.details_["columns"]:
-            raise InputError("this model's inputs are not those that lithozone computes; train it again")
-        if self.details_["zones"] and site.tops["md"].notna().sum() == 0:
-            message = "has no tops, so it is classified without zones; `lithozone run` picks them first"
-            notify(Finding("classified without zones", message, "note", site.well.name))
-        inputs, total = np.ascontiguousarray(inputs), np.zeros((len(inputs), len(self.classes_)))
-        if "network" in self.details_["kinds"]:
-            even, back = regular(site.well.md, self.details_["step"])
-            sequence = standardised(inputs[:, layout.sequence][even], self.arrays_["scaling"])
-        for member in range(self.details_["members"]):
-            scores = [Trees(**self.arrays_[f"trees {member}"]).predict(inputs)]
-            if "network" in self.details_["kinds"]:
-                scores.append(sequence_scores(self.arrays_[f"network {member}"], sequence)[back])
-            else:
-                scores.append(discriminant_scores(self.arrays_[f"discriminant {member}"], inputs[:, layout.sequence]))
-            total += pooled(self.arrays_["pool"], np.array(scores))
-        chances = total / self.details_["members"]
-        if "network" in self.details_["kinds"]:  # with the few labels that go without one, this only overstates
-            chances = _firmed(chances, self._usable(logs), site.well.step, self.arrays_["training"]["proportions"])
-        return chances
+        for trees in self.trees_:
+            trees.predict(np.zeros((1, len(self.columns_))))
 
 
-def _firmed(chances: Array, usable: Array, step: float, proportions: Array) -> Array:
-    """Sharpen a mean of members, which is right more often than any one that was calibrated alone.
-
-    Also lean towards the facies that the rock around holds more of than usual: they come in associations.
-    """
-    around = uniform_filter1d(chances[usable], 2 * round(ASSOCIATION / step / 2) + 1, axis=0)
-    firmed = chances**SHARPENING
-    firmed[usable] *= (around / proportions + 0.1) ** ASSOCIATION_WEIGHT
-    return np.asarray(firmed / firmed.sum(axis=1, keepdims=True))
+def _draw(
+    builder: InputBuilder, plan: TrainingPlan, job: tuple[LabelledWell, np.random.Generator]
+) -> tuple[InputLayout, WellSamples]:
+    well, rng = job
+    layout, inputs = builder.inputs(well.record, well.logs)
+    return layout, WellSamples.draw(well, layout, inputs, plan, rng)
 
 
-def _teach(teachers: dict[str, Callable[..., Any]], folds: Sequence[Fold], job: tuple[str, int, int]) -> Any:
-    kind, member, seed = job
-    return teachers[kind](folds[member], seed)
+def _fit_member(fits: Sequence[MemberFit], job: tuple[int, Fold, int]) -> FittedMember:
+    kind, fold, seed = job
+    return fits[kind](fold, seed)

@@ -1,108 +1,140 @@
 """The default classifier's inputs: the logs in context, the place in the field, and the neighbours' facies."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lithozone.facies.base import Site
-from lithozone.logs.context import NamedFeature, context_columns
-from lithozone.model import Array
-from lithozone.model.intervals import zones_at
+from lithozone.facies.wells import LabelledWell, Logs, WellRecord
+from lithozone.logs.context import POSITION, ZONE, InputColumn, InputKind, context_columns
+from lithozone.model import Array, zones_at
 
-from .neighbour_proportions import Place, nearby_shares
+from .neighbour_proportions import NeighbourProportions, SampleLocations
 
-#: Besides the curves themselves, what the network reads; it works out the rest from the sequence.
-NETWORK_VIEWS = ("rank", "zone rank", "less 40 m median", "index over 30 m", "index over 150 m")
+#: What the network and the discriminant read. The network works out the rest from the sequence.
+NETWORK_KINDS = frozenset(
+    {
+        InputKind.VALUE,
+        InputKind.RANK,
+        InputKind.ZONE_RANK,
+        InputKind.MEMBER_RESIDUAL,
+        InputKind.SHALE_INDEX,
+        InputKind.DEPTH,
+        InputKind.ZONE_FRACTION,
+        InputKind.NEIGHBOUR_SHARE,
+    }
+)
+#: Those of them whose absence the network is told of.
+FLAGGED_KINDS = frozenset({InputKind.VALUE, InputKind.DEPTH, InputKind.ZONE_FRACTION})
+#: Those of them that differ from well to well for the same rock.
+DRIFTING_KINDS = frozenset({InputKind.VALUE, InputKind.RANK, InputKind.ZONE_RANK, InputKind.DEPTH})
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    """The columns of the inputs: each one's name and what it is made from."""
+class InputLayout:
+    """The columns of the inputs: each one's name, its kind, and what it is made from."""
 
     names: Sequence[str]
+    kinds: Sequence[InputKind]
     sources: Sequence[Sequence[str]]
 
-    def _marked(self, views: Sequence[str], others: Sequence[str] = ()) -> Array:
-        return np.array(
-            [
-                name.startswith(tuple(others))
-                or name in (stem := "-".join(s for s in made if s != "zone"), *(f"{stem} {view}" for view in views))
-                for name, made in zip(self.names, self.sources, strict=True)
-            ]
+    def of_kind(self, kinds: Collection[InputKind]) -> Array:
+        """Mark the columns that are of these kinds."""
+        return np.array([kind in kinds for kind in self.kinds])
+
+    @property
+    def network_columns(self) -> Array:
+        return self.of_kind(NETWORK_KINDS)
+
+    def for_network(self) -> "InputLayout":
+        """Return the layout of the ``network_columns`` alone."""
+        kept = np.flatnonzero(self.network_columns).tolist()
+        return InputLayout(
+            [self.names[column] for column in kept],
+            [self.kinds[column] for column in kept],
+            [self.sources[column] for column in kept],
         )
 
-    @property
-    def sequence(self) -> Array:
-        """Marks the columns that the network reads."""
-        return self._marked(NETWORK_VIEWS, (":near", ":depth", ":through"))
 
-    @property
-    def flagged(self) -> Array:
-        """Marks, among the network's columns, those whose absence it is told of."""
-        return self._marked((), (":depth", ":through"))[self.sequence]
+@dataclass(frozen=True, eq=False)
+class InputBuilder:
+    """Computes a well's inputs.
 
-    @property
-    def calibrated(self) -> Array:
-        """Marks, among the network's columns, those that differ from well to well for the same rock."""
-        return self._marked(("rank", "zone rank"), (":depth",))[self.sequence]
-
-    @property
-    def shares(self) -> Array:
-        return np.char.startswith(self.names, ":near")
-
-
-def place_of(site: Site, zones: Sequence[str] | None) -> tuple[Place, list[NamedFeature], Array | None]:
-    """Return where a well's samples lie, the columns that say so, and a number for each of its own zones.
-
-    ``zones`` are those that were learned, in order; with None, tops are not used.
+    ``zones`` are those that were learned, in order, or None where tops are not used. ``wells`` names the wells
+    that ``neighbours`` summarises.
     """
-    md, position = site.well.md, site.well.position(site.well.md)
-    columns: list[NamedFeature] = [
-        (":easting", ("position",), position[:, 0]),
-        (":northing", ("position",), position[:, 1]),
-        (":depth", ("position",), position[:, 2]),
-    ]
-    if zones is None:
-        return Place(np.full(len(md), -1), np.full(len(md), np.nan), position), columns, None
-    tops = site.tops.dropna(subset="md").sort_values("md", kind="stable")
-    number = zones_at(tops.assign(top=range(len(tops))), md)
-    own = np.where(np.equal(number, None), -1, number).astype(int)  # type: ignore[call-overload]
-    edges = site.well.tvd(np.append(tops["md"], md[-1] + site.well.step)) if len(tops) else np.zeros(1)
-    tvd = np.where(own >= 0, site.well.tvd(md), np.nan)
-    below, above = tvd - edges[own], edges[own + 1] - tvd
-    through = np.clip(below / np.maximum(below + above, 1e-6), 0, 1)
-    zone = np.array([*(zones.index(top) if top in zones else -1 for top in tops["top"]), -1])[own]
-    told = {"zone": np.where(zone >= 0, zone, np.nan), "through": through, "below top": below, "above base": above}
-    columns += [(f":{name}", ("zone",), values) for name, values in told.items()]
-    return Place(zone, through, position), columns, own
+
+    zones: Sequence[str] | None
+    wells: Sequence[str]
+    neighbours: NeighbourProportions
+
+    @classmethod
+    def fit(cls, wells: Sequence[LabelledWell], zones: Sequence[str] | None) -> "InputBuilder":
+        locations = [_Zoning.of(one.record, zones).locations(one.record) for one in wells]
+        neighbours = NeighbourProportions.fit(locations, [one.shares for one in wells])
+        return cls(zones, [one.well.name for one in wells], neighbours)
+
+    def inputs(self, record: WellRecord, logs: Logs) -> tuple[InputLayout, Array]:
+        """Return every input at every sample of a well. Its own facies, and its sidetracks', take no part."""
+        names, kinds, sources, values = zip(*self._columns(record, logs), strict=True)
+        return InputLayout(names, kinds, sources), np.array(values, np.float32).T
+
+    def _columns(self, record: WellRecord, logs: Logs) -> Iterator[InputColumn]:
+        zoning = _Zoning.of(record, self.zones)
+        where = zoning.locations(record)
+        yield from context_columns(logs, record.well.step, None if self.zones is None else zoning.interval)
+
+        easting, northing, tvdss = where.position.T
+        yield InputColumn(":easting", InputKind.MAP_POSITION, (POSITION,), easting)
+        yield InputColumn(":northing", InputKind.MAP_POSITION, (POSITION,), northing)
+        yield InputColumn(":depth", InputKind.DEPTH, (POSITION,), tvdss)
+
+        others = np.array([name not in record.family for name in self.wells])
+        if self.zones is not None:
+            yield InputColumn(":zone", InputKind.ZONE_NUMBER, (ZONE,), np.where(where.zone >= 0, where.zone, np.nan))
+            yield InputColumn(":through", InputKind.ZONE_FRACTION, (ZONE,), where.zone_fraction)
+            yield InputColumn(":below top", InputKind.ZONE_DISTANCE, (ZONE,), zoning.below_top)
+            yield InputColumn(":above base", InputKind.ZONE_DISTANCE, (ZONE,), zoning.above_base)
+            close, regional = self.neighbours.in_zone(where, others)
+            yield from _proportion_columns("close", ZONE, close)
+            yield from _proportion_columns("regional", ZONE, regional)
+        yield from _proportion_columns("level", POSITION, self.neighbours.at_level(where, others))
 
 
-def describe(
-    site: Site,
-    logs: Mapping[str, Array],
-    zones: Sequence[str] | None,
-    nearby: Mapping[str, Array],
-    wells: Sequence[str],
-) -> tuple[Layout, Array]:
-    """Return every input at every sample of a well. Its own facies, and its sidetracks', take no part."""
-    place, placed, own = place_of(site, zones)
+@dataclass(frozen=True, eq=False)
+class _Zoning:
+    """Each sample's place among a well's tops.
 
-    def columns() -> Iterator[NamedFeature]:
-        yield from context_columns(logs, site.well.step, own)
-        yield from placed
-        for view, source, shares in nearby_shares(nearby, place, np.array([name not in site.family for name in wells])):
-            if zones is not None or source != "zone":
-                yield from (
-                    (f":near {view} {number}", (source,), np.sqrt(share)) for number, share in enumerate(shares.T)
-                )
+    ``interval`` counts the well's own tops, and ``zone`` the zones that were learned; both are -1 for none.
+    ``below_top`` and ``above_base`` are vertical metres. The deepest zone ends with the log.
+    """
 
-    names, sources, values = zip(*columns(), strict=True)
-    return Layout(names, sources), np.array(values, np.float32).T
+    interval: Array
+    zone: Array
+    below_top: Array
+    above_base: Array
+
+    @classmethod
+    def of(cls, record: WellRecord, zones: Sequence[str] | None) -> "_Zoning":
+        well = record.well
+        if zones is None or not record.has_tops:
+            none, unknown = np.full(len(well.md), -1), np.full(len(well.md), np.nan)
+            return cls(none, none, unknown, unknown)
+        tops = record.tops.dropna(subset="md").sort_values("md", kind="stable")
+        numbered = zones_at(tops.assign(top=range(len(tops))), well.md)
+        interval = np.nan_to_num(numbered.astype(float), nan=-1).astype(int)
+        zone_of_top = np.array([zones.index(top) if top in zones else -1 for top in tops["top"]])
+        zone = np.where(interval >= 0, zone_of_top[interval], -1)
+        edges = well.tvd(np.append(tops["md"], well.md[-1] + well.step))
+        tvd = np.where(interval >= 0, well.tvd(well.md), np.nan)
+        return cls(interval, zone, below_top=tvd - edges[interval], above_base=edges[interval + 1] - tvd)
+
+    def locations(self, record: WellRecord) -> SampleLocations:
+        fraction = np.clip(self.below_top / np.maximum(self.below_top + self.above_base, 1e-6), 0, 1)
+        return SampleLocations(self.zone, fraction, record.well.position(record.well.md))
 
 
-def standardised(inputs: Array, scaling: Mapping[str, Array]) -> Array:
-    """Return the network's columns scaled, with 0 for what is missing, and then the flags that say what is there."""
-    scaled = np.clip((inputs - scaling["centre"]) / scaling["spread"], -5, 5)
-    scaled[:, ~scaling["seen"]] = np.nan  # the network cannot know what to make of a column it never met
-    return np.hstack([np.nan_to_num(scaled), np.isfinite(scaled[:, scaling["flagged"]])], dtype=np.float32)
+def _proportion_columns(reach: str, source: str, proportions: Array) -> Iterator[InputColumn]:
+    """Yield a column for each facies. The square root gives small proportions room."""
+    for facies, column in enumerate(proportions.T):
+        yield InputColumn(f":near {reach} {facies}", InputKind.NEIGHBOUR_SHARE, (source,), np.sqrt(column))

@@ -1,97 +1,163 @@
 """What nearby wells found at the same level: facies proportions, weighted by distance."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.spatial import KDTree
 
 from lithozone.model import Array
+from lithozone.spatial.neighbours import well_spacing
 
 ZONE_SLICES, DEPTH_SLICES = 10, 160
+SLICE_SMOOTHING = 0.7  # slices
+# The distances, in well spacings, over which a neighbour's weight falls.
+CLOSE_RANGE, REGIONAL_RANGE, LEVEL_RANGE = 1.5, 8, 0.6
+FEW_SAMPLES = 3  # in a slice; with so few, a well has half its say there
+BACKGROUND = 0.02  # of the mean of all slices is added to each, so that an empty one still has proportions
+
+#: The name in a model file of each attribute of ``NeighbourProportions``.
+_STORED_NAMES = {
+    "spacing": "spacing",
+    "depth_range": "levels",
+    "well_centres": "spots",
+    "depth_profiles": "by_depth",
+    "zone_wells": "owner",
+    "zone_numbers": "zones",
+    "zone_centres": "centres",
+    "zone_profiles": "by_zone",
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class SampleLocations:
     """Where each sample of a well lies.
 
-    ``zone`` numbers it among the zones that were learned (-1 for none or another), ``through`` runs from 0 at
+    ``zone`` numbers it among the zones that were learned (-1 for none or another), ``zone_fraction`` runs from 0 at
     the zone's top to 1 at its base, and ``position`` is easting, northing and TVDSS in metres.
     """
 
     zone: Array
-    through: Array
+    zone_fraction: Array
     position: Array
 
 
-def learn_nearby(places: Sequence[Place], shares: Sequence[Array]) -> dict[str, Array]:
-    """Summarise each labelled well as facies counts down each of its zones, and down TVDSS."""
-    labelled = [own.any(axis=1) for own in shares]
-    spots = np.array([_centre(place.position[rows]) for place, rows in zip(places, labelled, strict=True)])
-    depths = np.concatenate([place.position[rows, 2] for place, rows in zip(places, labelled, strict=True)])
-    levels = np.array([np.nanmin(depths), np.nanmax(depths) + 1e-3] if np.isfinite(depths).any() else [0.0, 1.0])
-    entries, by_depth = [], []
-    for well, (place, own, rows) in enumerate(zip(places, shares, labelled, strict=True)):
-        by_depth.append(_profile((place.position[:, 2] - levels[0]) / np.ptp(levels), own, DEPTH_SLICES))
-        for zone in np.unique(place.zone[rows & (place.zone >= 0)]):
-            inside = rows & (place.zone == zone)
-            profile = _profile(place.through[inside], own[inside], ZONE_SLICES)
-            entries.append((well, zone, _centre(place.position[inside]), profile))
-    owner, zones, centres, profiles = zip(*entries, strict=True) if entries else ((),) * 4
-    known = np.unique(spots[np.isfinite(spots).all(axis=1)], axis=0)
-    spacing = np.median(KDTree(known).query(known, 2)[0][:, 1]) if len(known) > 1 else 0.0
-    return {
-        **{"spacing": np.array(max(spacing, 100.0)), "levels": levels, "spots": spots, "by_depth": np.array(by_depth)},
-        **{"owner": np.array(owner, int), "zones": np.array(zones, int), "centres": np.reshape(centres, (-1, 2))},
-        "by_zone": np.reshape(profiles, (-1, ZONE_SLICES, shares[0].shape[1])).astype(np.float32),
-    }
+@dataclass(frozen=True, eq=False)
+class NeighbourProportions:
+    """The labelled wells, summarised as profiles: counts of each facies in slices, shaped ``(slices, facies)``.
 
-
-def nearby_shares(nearby: Mapping[str, Array], place: Place, others: Array) -> Iterator[tuple[str, str, Array]]:
-    """Yield three views of the neighbours' facies: a name, what it needs, and shares shaped ``(samples, facies)``.
-
-    ``others`` marks the labelled wells that may be consulted. Shares are NaN where none has anything to say.
+    Attributes
+    ----------
+    spacing
+        The usual distance between them, in metres.
+    depth_range
+        The shallowest and the deepest labelled TVDSS.
+    well_centres, depth_profiles
+        For each well, the easting and northing of its labels, and their profile over ``depth_range``.
+    zone_wells, zone_numbers, zone_centres, zone_profiles
+        For each labelled zone of each well: the well's number, the zone's, its easting and northing, and its profile.
     """
-    spacing = float(nearby["spacing"])
-    close, regional = np.full((2, len(place.zone), nearby["by_zone"].shape[2]), np.nan, np.float32)
-    for zone in np.unique(place.zone[place.zone >= 0]):
-        rows, entries = place.zone == zone, (nearby["zones"] == zone) & others[nearby["owner"]]
-        distance = _distances(nearby["centres"][entries], place.position[rows]) / spacing
-        profiles = nearby["by_zone"][entries]
-        close[rows] = _blend(profiles, (1 + (distance / 1.5) ** 2) ** -2, place.through[rows])
-        regional[rows] = _blend(profiles.sum(axis=1, keepdims=True), 1 / (1 + (distance / 8) ** 2), place.through[rows])
-    yield "close", "zone", close
-    yield "regional", "zone", regional
-    distance = _distances(nearby["spots"][others], place.position) / spacing
-    through = (place.position[:, 2] - nearby["levels"][0]) / np.ptp(nearby["levels"])
-    yield "level", "position", _blend(nearby["by_depth"][others], 1 / (1 + (distance / 0.6) ** 2), through)
+
+    spacing: Array
+    depth_range: Array
+    well_centres: Array
+    depth_profiles: Array
+    zone_wells: Array
+    zone_numbers: Array
+    zone_centres: Array
+    zone_profiles: Array
+
+    @classmethod
+    def fit(cls, locations: Sequence[SampleLocations], shares: Sequence[Array]) -> "NeighbourProportions":
+        """Summarise wells, given where their samples lie and each facies' share of each."""
+        positions = [where.position[own.any(axis=1)] for where, own in zip(locations, shares, strict=True)]
+        well_centres = np.array([_centre(labelled) for labelled in positions])
+        depths = np.concatenate(positions)[:, 2]
+        depth_range = np.array(
+            [np.nanmin(depths), np.nanmax(depths) + 1e-3] if np.isfinite(depths).any() else [0.0, 1.0]
+        )
+
+        depth_profiles, wells, zones, centres, profiles = [], [], [], [], []
+        for well, (where, own) in enumerate(zip(locations, shares, strict=True)):
+            depth_profiles.append(_profile(_fraction(where.position[:, 2], depth_range), own, DEPTH_SLICES))
+            labelled = own.any(axis=1)
+            for zone in np.unique(where.zone[labelled & (where.zone >= 0)]):
+                inside = labelled & (where.zone == zone)
+                wells.append(well)
+                zones.append(zone)
+                centres.append(_centre(where.position[inside]))
+                profiles.append(_profile(where.zone_fraction[inside], own[inside], ZONE_SLICES))
+        placed = np.unique(well_centres[np.isfinite(well_centres).all(axis=1)], axis=0)
+        return cls(
+            spacing=np.array(well_spacing(placed)),
+            depth_range=depth_range,
+            well_centres=well_centres,
+            depth_profiles=np.array(depth_profiles),
+            zone_wells=np.array(wells, int),
+            zone_numbers=np.array(zones, int),
+            zone_centres=np.reshape(centres, (-1, 2)),
+            zone_profiles=np.reshape(profiles, (-1, ZONE_SLICES, shares[0].shape[1])).astype(np.float32),
+        )
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "NeighbourProportions":
+        return cls(**{attribute: arrays[name] for attribute, name in _STORED_NAMES.items()})
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: getattr(self, attribute) for attribute, name in _STORED_NAMES.items()}
+
+    def in_zone(self, where: SampleLocations, allowed: Array) -> tuple[Array, Array]:
+        """Return the close wells' proportions at each sample's place in its zone, and the region's in the whole zone.
+
+        ``allowed`` marks the wells that may be consulted. Both results are shaped ``(samples, facies)``, and are NaN
+        where no well has anything to say.
+        """
+        close, regional = np.full((2, len(where.zone), self.zone_profiles.shape[2]), np.nan, np.float32)
+        for zone in np.unique(where.zone[where.zone >= 0]):
+            rows = where.zone == zone
+            entries = (self.zone_numbers == zone) & allowed[self.zone_wells]
+            distance = _distances(self.zone_centres[entries], where.position[rows]) / float(self.spacing)
+            profiles, fraction = self.zone_profiles[entries], where.zone_fraction[rows]
+            close[rows] = _blend(profiles, (1 + (distance / CLOSE_RANGE) ** 2) ** -2, fraction)
+            whole_zone = profiles.sum(axis=1, keepdims=True)
+            regional[rows] = _blend(whole_zone, 1 / (1 + (distance / REGIONAL_RANGE) ** 2), fraction)
+        return close, regional
+
+    def at_level(self, where: SampleLocations, allowed: Array) -> Array:
+        """Return the nearby wells' proportions at each sample's TVDSS."""
+        distance = _distances(self.well_centres[allowed], where.position) / float(self.spacing)
+        weights = 1 / (1 + (distance / LEVEL_RANGE) ** 2)
+        return _blend(self.depth_profiles[allowed], weights, _fraction(where.position[:, 2], self.depth_range))
+
+
+def _fraction(depths: Array, depth_range: Array) -> Array:
+    return np.asarray((depths - depth_range[0]) / np.ptp(depth_range))
 
 
 def _centre(positions: Array) -> Array:
     return np.asarray(positions[len(positions) // 2, :2])
 
 
-def _distances(spots: Array, positions: Array) -> Array:
-    """Return the distance to each spot. One with no position is taken to be as far as the furthest."""
-    distance = np.hypot(*(spots - _centre(positions)).T)
+def _distances(centres: Array, positions: Array) -> Array:
+    """Return the distance to each centre. One with no position is taken to be as far as the furthest."""
+    distance = np.hypot(*(centres - _centre(positions)).T)
     return np.asarray(np.nan_to_num(distance, nan=np.nanmax(distance, initial=0.0)))
 
 
-def _profile(through: Array, shares: Array, slices: int) -> Array:
-    inside = (through >= 0) & (through < 1)
-    cells = (through[inside] * slices).astype(int)
+def _profile(fraction: Array, shares: Array, slices: int) -> Array:
+    inside = (fraction >= 0) & (fraction < 1)
+    cells = (fraction[inside] * slices).astype(int)
     counts = np.column_stack([np.bincount(cells, share, slices) for share in shares[inside].T])
-    return np.asarray(gaussian_filter1d(counts.astype(np.float32), 0.7, axis=0))
+    return np.asarray(gaussian_filter1d(counts.astype(np.float32), SLICE_SMOOTHING, axis=0))
 
 
-def _blend(profiles: Array, weights: Array, through: Array) -> Array:
-    """Average the wells' shares in each slice, and read them off between 0 and 1 of the way down."""
+def _blend(profiles: Array, weights: Array, fraction: Array) -> Array:
+    """Average the wells' proportions in each slice, and read them off between 0 and 1 of the way down."""
     # A thick interval counts no more than a thin one, but a few samples count for little.
-    total = np.tensordot(weights, profiles / (profiles.sum(axis=2, keepdims=True) + 3), 1)
-    total += 0.02 * total.mean(axis=0)
+    total = np.tensordot(weights, profiles / (profiles.sum(axis=2, keepdims=True) + FEW_SAMPLES), 1)
+    total += BACKGROUND * total.mean(axis=0)
     summed = total.sum(axis=1, keepdims=True)
-    shares = total / np.where(summed > 0, summed, np.nan)
-    middles = (np.arange(len(shares)) + 0.5) / len(shares)
-    inside = np.where((through >= 0) & (through <= 1), 0, np.nan)
-    return np.column_stack([np.interp(through, middles, share) + inside for share in shares.T])
+    proportions = total / np.where(summed > 0, summed, np.nan)
+    middles = (np.arange(len(proportions)) + 0.5) / len(proportions)
+    blended = np.column_stack([np.interp(fraction, middles, column) for column in proportions.T])
+    return np.where(((fraction >= 0) & (fraction <= 1))[:, None], blended, np.nan)

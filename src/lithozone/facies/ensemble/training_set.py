@@ -1,163 +1,155 @@
-"""What the default classifier's members learn from, and how each one learns."""
+"""What the default classifier's members learn from, and how hard they train."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from lithozone.facies.base import Example
 from lithozone.facies.folds import Fold
-from lithozone.learning.scaling import column_scales
+from lithozone.facies.wells import LabelledWell
 from lithozone.learning.trees.boosting import Boosting
-from lithozone.logs.context import input_dropout
 from lithozone.model import Array
 
-from .discriminant import discriminant_scores, fit_discriminant
-from .features import Layout, standardised
-from .sequence import CROP, fit_sequence, regular, sequence_scores
+from .features import InputLayout
+from .sequence import CROP, even_grid
 
-POOL_ROWS, TRIAL_ROWS, SEQUENCE_ROWS = 240_000, 160_000, 1_500_000
-STRETCH = 128  # samples in a row, of the trial rows
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """What is kept of one well's inputs, since all of them would not fit in memory.
-
-    ``pool`` are the samples that trees learn from, rare facies repeatedly. ``trial`` are unbroken stretches on
-    which members that did not learn from them are scored. ``span`` are the network's, evenly spaced.
-    """
-
-    example: Example
-    pool: Array
-    pool_inputs: Array
-    trial: Array
-    trial_inputs: Array
-    span: Array
-    span_inputs: Array
-
-    @classmethod
-    def drawn(cls, example: Example, layout: Layout, inputs: Array, plan: "Plan", rng: np.random.Generator) -> "Lesson":
-        repeats = (example.shares @ plan.draws + rng.random(len(inputs))).astype(int)
-        pool = np.repeat(np.arange(len(inputs)), repeats)
-        labelled = np.flatnonzero(example.labelled)
-        trial = labelled[(np.arange(len(labelled)) // STRETCH) % int(np.ceil(plan.samples / TRIAL_ROWS)) == 0]
-        span = regular(example.site.well.md, plan.step)[0]
-        near = np.convolve(example.labelled[span], np.ones(CROP + 1))[CROP // 2 : -(CROP // 2)] > 0
-        span = span[near] if plan.steps else span[:0]
-        return cls(example, pool, inputs[pool], trial, inputs[trial], span, inputs[:, layout.sequence][span])
-
-    def held(self, fold: Fold, rows: Array, with_gap: bool = False) -> Array:
-        well = self.example.site.well
-        return fold.holds(well.name, well.md[rows], with_gap)
+FEWEST_TREE_ROWS, MOST_TREE_ROWS = 10_000, 240_000
+MOST_REPEATS = 20  # of one sample of a rare facies
+MOST_CALIBRATION_ROWS = 160_000
+CALIBRATION_RUN = 128  # samples in a row, so that beds can be counted
+NETWORK_SAMPLES = 30_000  # labelled; with fewer, a discriminant does better than the network
+FINEST_STEP = 0.1  # metres between the network's samples
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TrainingPlan:
     """How hard to train, from how much there is to learn.
 
-    ``draws`` is how often a sample of each facies is pooled. ``noise``, in standard deviations, is added to the
-    trees' inputs, so that they cannot tell a well by its exact values.
+    Attributes
+    ----------
+    samples, step
+        How many samples are labelled, and their usual spacing in metres.
+    oversampling
+        How often, on average, a sample of each facies is drawn for the trees. It goes as ``1 / sqrt(count)``.
+    noise
+        Added to the trees' inputs, in standard deviations, so that they cannot tell a well by its exact values.
+    steps
+        Of the network's training; 0 for a discriminant instead.
     """
 
     samples: float
     step: float
-    draws: Array
+    oversampling: Array
     noise: float
     boosting: Boosting
     steps: int
 
     @classmethod
-    def for_examples(cls, examples: Sequence[Example], trees: int | None, steps: int | None) -> "Plan":
-        counts = np.sum([example.shares.sum(axis=0, dtype=float) for example in examples], axis=0)
+    def for_wells(cls, wells: Sequence[LabelledWell], trees: int | None, steps: int | None) -> "TrainingPlan":
+        counts = np.sum([well.shares.sum(axis=0, dtype=float) for well in wells], axis=0)
         samples = counts.sum()
-        draws = (counts + 1) ** -0.5
-        draws = np.minimum(draws * min(max(2 * samples, 10_000), POOL_ROWS) / (draws @ counts), 20)
-        size = np.log10(samples)
-        rounds = trees or round(np.interp(size, [3.5, 4.3, 5.8], [50, 80, 190]))
+        tree_rows = min(max(2 * samples, FEWEST_TREE_ROWS), MOST_TREE_ROWS)
+        rarity = (counts + 1) ** -0.5
+        oversampling = np.minimum(rarity * tree_rows / (rarity @ counts), MOST_REPEATS)
+
+        def by_size(table: dict[float, float]) -> float:
+            """Interpolate in a table whose keys are log10 of the number of samples."""
+            return np.interp(np.log10(samples), list(table), list(table.values()))
+
+        rounds = trees or round(by_size({3.5: 50, 4.3: 80, 5.8: 190}))
         boosting = Boosting(
             rounds=rounds,
-            rate=min(np.interp(size, [3.5, 5.8], [8, 19]) / rounds, 0.4),
-            depth=round(np.interp(size, [3.3, 5.8], [3, 7])),
+            rate=min(by_size({3.5: 8, 5.8: 19}) / rounds, 0.4),
+            depth=round(by_size({3.3: 3, 5.8: 7})),
             rows=int(min(samples, 12_000)),
             column_share=0.2,
         )
-        step = max(float(np.median([example.site.well.step for example in examples])), 0.1)
-        usual = round(np.interp(size, [4, 5.8], [150, 600])) if samples >= 30_000 else 0
+        if steps is None:
+            steps = round(by_size({4: 150, 5.8: 600})) if samples >= NETWORK_SAMPLES else 0
+        step = max(float(np.median([one.well.step for one in wells])), FINEST_STEP)
+        return cls(samples, step, oversampling, by_size({3.4: 0.8, 4.2: 0.2}), boosting, steps)
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnRows:
+    """Some samples of a well, by number, and their inputs."""
+
+    rows: Array
+    inputs: Array
+
+
+@dataclass(frozen=True, eq=False)
+class WellSamples:
+    """What is kept of one well's inputs, since all of them would not fit in memory.
+
+    Attributes
+    ----------
+    for_trees
+        What trees and discriminants learn from: rare facies repeatedly.
+    for_calibration
+        Unbroken runs, on which the members that did not learn from them are scored.
+    for_network
+        Evenly spaced samples in and near the labels, with the network's columns only.
+    """
+
+    source: LabelledWell
+    for_trees: DrawnRows
+    for_calibration: DrawnRows
+    for_network: DrawnRows
+
+    @classmethod
+    def draw(
+        cls, source: LabelledWell, layout: InputLayout, inputs: Array, plan: TrainingPlan, rng: np.random.Generator
+    ) -> "WellSamples":
+        repeats = (source.shares @ plan.oversampling + rng.random(len(inputs))).astype(int)
+        tree_rows = np.repeat(np.arange(len(inputs)), repeats)
+
+        labelled = np.flatnonzero(source.labelled)
+        run = np.arange(len(labelled)) // CALIBRATION_RUN
+        calibration_rows = labelled[run % int(np.ceil(plan.samples / MOST_CALIBRATION_ROWS)) == 0]
+
+        even, _ = even_grid(source.well.md, plan.step)
+        near_labels = np.convolve(source.labelled[even], np.ones(CROP + 1))[CROP // 2 : -(CROP // 2)] > 0
+        network_rows = even[near_labels] if plan.steps else even[:0]
         return cls(
-            samples, step, draws, np.interp(size, [3.4, 4.2], [0.8, 0.2]), boosting, usual if steps is None else steps
+            source,
+            DrawnRows(tree_rows, inputs[tree_rows]),
+            DrawnRows(calibration_rows, inputs[calibration_rows]),
+            DrawnRows(network_rows, inputs[:, layout.network_columns][network_rows]),
         )
 
+    def held(self, fold: Fold, drawn: DrawnRows, with_gap: bool = False) -> Array:
+        """Mark the drawn rows that a fold holds out."""
+        well = self.source.well
+        return fold.holds(well.name, well.md[drawn.rows], with_gap)
 
-def network_scaling(lessons: Sequence[Lesson], layout: Layout) -> dict[str, Array]:
-    every = sum(len(lesson.trial) for lesson in lessons) // 20_000 + 1
-    inputs = np.vstack([lesson.trial_inputs[::every, layout.sequence] for lesson in lessons])
-    centre, spread = column_scales(inputs)
-    shares = layout.shares[layout.sequence]
-    centre[shares], spread[shares] = 0, 1 / 3
-    return {"centre": centre, "spread": spread, "flagged": layout.flagged, "seen": np.isfinite(inputs).any(axis=0)}
-
-
-def teach_trees(
-    lessons: Sequence[Lesson], layout: Layout, plan: Plan, fold: Fold, seed: int
-) -> tuple[dict[str, Array], Array]:
-    """Return trees grown without a fold, and their scores on its trial rows."""
-    rng = np.random.default_rng(seed)
-    inputs, shares = _pooled(lessons, fold)
-    noise = plan.noise * column_scales(inputs)[1] * np.not_equal(layout.names, ":zone")
-    for part in np.array_split(inputs, len(inputs) // 10_000 + 1):
-        part += noise * rng.standard_normal(part.shape, np.float32)
-        part[input_dropout(layout.sources, len(part), rng)] = np.nan
-    shares *= plan.draws
-    shares /= shares.sum(axis=1, keepdims=True)
-    trees = Boosting(**{**vars(plan.boosting), "random_state": seed}).classes(inputs, shares)
-    # The first tree is one leaf. Undo most of the favour shown to rare facies; a new well shows them less clearly.
-    trees.values[0] -= 0.8 * np.log(plan.draws)
-    return dict(trees.arrays()), trees.predict(_trials(lessons, fold))
+    def calibration_rows(self, fold: Fold) -> Array:
+        """Return the samples on which the member that leaves out this fold is scored."""
+        return np.asarray(self.for_calibration.rows[self.held(fold, self.for_calibration)])
 
 
-def teach_discriminant(
-    lessons: Sequence[Lesson], layout: Layout, plan: Plan, fold: Fold, seed: int
-) -> tuple[dict[str, Array], Array]:
-    """Return a discriminant fitted without a fold, and its scores on the fold's trial rows."""
-    inputs, shares = _pooled(lessons, fold)
-    fitted = fit_discriminant(inputs[:, layout.sequence], shares)
-    fitted["bias"] -= np.log(plan.draws)
-    return fitted, discriminant_scores(fitted, _trials(lessons, fold)[:, layout.sequence])
+@dataclass(frozen=True, eq=False)
+class FaciesTrainingSet:
+    """The drawn samples of every labelled well."""
 
+    wells: Sequence[WellSamples]
+    layout: InputLayout
+    plan: TrainingPlan
 
-def teach_network(
-    lessons: Sequence[Lesson], layout: Layout, plan: Plan, scaling: Any, fold: Fold, seed: int
-) -> tuple[dict[str, Array], Array]:
-    """Return a network trained without a fold, and its scores on the fold's trial rows."""
-    rng = np.random.default_rng(seed)
-    sources = [made for made, read in zip(layout.sources, layout.sequence, strict=True) if read]
-    sources += [made for made, flagged in zip(sources, layout.flagged, strict=True) if flagged]
-    inputs, shares = [np.zeros((CROP, len(sources)), np.float16)], [np.zeros((CROP, len(plan.draws)), np.float32)]
-    for lesson in (lessons[number] for number in rng.permutation(len(lessons))):
-        kept = ~lesson.held(fold, lesson.span, with_gap=True)
-        if kept.any() and sum(map(len, inputs)) < SEQUENCE_ROWS:
-            inputs += [standardised(lesson.span_inputs, scaling).astype(np.float16), inputs[0]]
-            shares += [lesson.example.shares[lesson.span] * kept[:, None], shares[0]]
-    calibrated = np.append(layout.calibrated, np.zeros(layout.flagged.sum(), bool))
-    weights = fit_sequence(np.vstack(inputs), np.vstack(shares), sources, calibrated, plan.steps, rng)
-    scores = []
-    for lesson in lessons:
-        if len(rows := lesson.trial[lesson.held(fold, lesson.trial)]) and len(lesson.span):
-            nearest = np.searchsorted(lesson.span, rows).clip(max=len(lesson.span) - 1)
-            scores.append(sequence_scores(weights, standardised(lesson.span_inputs, scaling))[nearest])
-    return weights, np.vstack(scores)
+    def tree_rows(self, fold: Fold) -> tuple[Array, Array]:
+        """Return the inputs and facies shares that are left for trees once a fold is held out."""
+        kept = [~well.held(fold, well.for_trees, with_gap=True) for well in self.wells]
+        if not any(rows.any() for rows in kept):  # so few labels that the gaps take them all
+            kept = [~well.held(fold, well.for_trees) for well in self.wells]
+        pairs = list(zip(self.wells, kept, strict=True))
+        inputs = np.vstack([well.for_trees.inputs[rows] for well, rows in pairs])
+        shares = np.vstack([well.source.shares[well.for_trees.rows[rows]] for well, rows in pairs])
+        return inputs, shares
 
+    def calibration_inputs(self, fold: Fold) -> Array:
+        return np.vstack([well.for_calibration.inputs[well.held(fold, well.for_calibration)] for well in self.wells])
 
-def _pooled(lessons: Sequence[Lesson], fold: Fold) -> tuple[Array, Array]:
-    kept = [~lesson.held(fold, lesson.pool, with_gap=True) for lesson in lessons]
-    if not any(rows.any() for rows in kept):  # so few labels that the gaps take them all
-        kept = [~lesson.held(fold, lesson.pool) for lesson in lessons]
-    inputs = np.vstack([lesson.pool_inputs[rows] for lesson, rows in zip(lessons, kept, strict=True)])
-    shares = np.vstack([lesson.example.shares[lesson.pool[rows]] for lesson, rows in zip(lessons, kept, strict=True)])
-    return inputs, shares
-
-
-def _trials(lessons: Sequence[Lesson], fold: Fold) -> Array:
-    return np.vstack([lesson.trial_inputs[lesson.held(fold, lesson.trial)] for lesson in lessons])
+    def met_facies(self, fold: Fold) -> Array:
+        """Mark the facies that occur outside a fold."""
+        outside = (well.source.shares[well.for_trees.rows[~well.held(fold, well.for_trees)]] for well in self.wells)
+        return np.asarray(np.sum([shares.sum(axis=0) for shares in outside], axis=0) > 0)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from lithozone.learning.scaling import Scaling
 from lithozone.model import Array
 from lithozone.runtime.monitor import track
 
@@ -23,8 +24,7 @@ class Electrofacies:
 
     criteria: pd.DataFrame
     suggested: int
-    centre: Array
-    spread: Array
+    scaling: Scaling
     weights: Array
     means: Array
     covariances: Array
@@ -35,8 +35,8 @@ class Electrofacies:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
 
-        centre, spread = logs.mean(axis=0), np.where(np.ptp(logs, axis=0), logs.std(axis=0), 1)
-        scaled = (logs[:: len(logs) // MOST_SAMPLES + 1] - centre) / spread
+        scaling = Scaling.standard(logs)
+        scaled = scaling.apply(logs[:: len(logs) // MOST_SAMPLES + 1])
         mixtures: dict[int, Any] = {}
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             for count in track(range(1, max(min(most, len(scaled) // 10), clusters or 1) + 1), "Clustering"):
@@ -49,8 +49,7 @@ class Electrofacies:
         return cls(
             criteria,
             suggested,
-            centre,
-            spread,
+            scaling,
             mixture.weights_[order],
             mixture.means_[order],
             mixture.covariances_[order],
@@ -58,7 +57,8 @@ class Electrofacies:
 
     def probabilities(self, logs: Array) -> Array:
         """Return each sample's probability of each cluster, from whichever curves it has; NaN if it has none."""
-        scaled, scores = (logs - self.centre) / self.spread, np.full((len(logs), len(self.weights)), np.nan)
+        scaled = self.scaling.apply(logs)
+        scores = np.full((len(logs), len(self.weights)), np.nan)
         pattern = np.isfinite(scaled) @ 2.0 ** np.arange(logs.shape[1])
         for kind in np.unique(pattern[pattern > 0]):
             rows = pattern == kind

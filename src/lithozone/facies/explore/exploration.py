@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from pydantic import Field as Limits
 
-from lithozone.facies.base import Length, named
-from lithozone.facies.core_shift import CoreShift, shift_core
-from lithozone.facies.labels import facies_names, sample_shares
+from lithozone.facies.core_shift import ShiftSettings, shift_core
+from lithozone.facies.labels import facies_names, named, sample_shares
 from lithozone.facies.novelty import watched_curves
 from lithozone.facies.published.ranking import rank_curves
-from lithozone.learning.settings import Configurable, setting_names
 from lithozone.logs.cleaning import Cleaning, is_logarithmic
 from lithozone.logs.curve_choice import cleaned_logs, lithology_curves
 from lithozone.logs.derived import DERIVED, petrophysics, with_derived
@@ -61,7 +59,7 @@ class Exploration:
 
 
 @dataclass(kw_only=True, eq=False)
-class Explorer(Configurable):
+class Explorer(ShiftSettings):
     """Summarise, rank and cluster the logs. Other settings are those of :class:`FaciesMethod`.
 
     Parameters
@@ -70,20 +68,11 @@ class Explorer(Configurable):
         How many electrofacies to make; by default where AIC and BIC level off, among 1 to ``most_clusters``.
     """
 
-    task: ClassVar[str] = "facies"
-
     curves: Sequence[str] | None = None
     cleaning: Cleaning = "plausible"
-    core_shift: CoreShift = "auto"
-    max_shift: Length | None = None
     clusters: Annotated[int, Limits(ge=1, le=40)] | None = None
     most_clusters: Annotated[int, Limits(ge=2, le=40)] = 12
     random_state: Annotated[int, Limits(ge=0)] = 0
-
-    @classmethod
-    def field_settings(cls, field: Field) -> dict[str, Any]:
-        """Return those settings under ``[facies]`` that concern exploring."""
-        return {name: value for name, value in super().field_settings(field).items() if name in setting_names(cls)}
 
     def explore(self, field: Field) -> Exploration:
         """Explore a field, with or without facies."""
@@ -103,12 +92,12 @@ class Explorer(Configurable):
         studied = labelled if labelled.any() else logged
 
         mixture, clustered = self._clustered(logs[studied if studied.sum() >= FEWEST_CLUSTERED else logged], inputs)
-        chances = mixture.probabilities(logs[clustered].to_numpy())
-        cluster = np.where(np.isfinite(chances[:, 0]), chances.argmax(axis=1), -1)
+        probabilities = mixture.probabilities(logs[clustered].to_numpy())
+        cluster = np.where(np.isfinite(probabilities[:, 0]), probabilities.argmax(axis=1), -1)
         clusters = [f"E{number}" for number in range(1, len(mixture.weights) + 1)]
-        means = _as_measured(pd.DataFrame(mixture.means * mixture.spread + mixture.centre, columns=clustered))
+        means = _as_measured(pd.DataFrame(mixture.scaling.invert(mixture.means), columns=clustered))
         table = _depths(wells, field.facies_unit)
-        table = table.assign(electrofacies=named(clusters, cluster), probability=chances.max(axis=1))
+        table = table.assign(electrofacies=named(clusters, cluster), probability=probabilities.max(axis=1))
 
         colouring, counts, ranking, crossed = table["electrofacies"], None, None, None
         if labelled.any():

@@ -1,13 +1,16 @@
 """The published classifiers: each trains on the top-ranked curves, normalised, with incomplete rows dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field as Limits
 
-from lithozone.facies.base import Arrays, Example, FaciesMethod, Site
+from lithozone.facies.base import FaciesMethod
+from lithozone.facies.wells import LabelledWell, Logs, WellRecord
+from lithozone.learning.model_file import StoredModel, check_probe, grouped
+from lithozone.learning.scaling import Scaling
 from lithozone.logs.curve_choice import has_rock_curve
 from lithozone.model import Array, Field, Finding
 from lithozone.runtime.monitor import notify, track
@@ -16,6 +19,8 @@ from .learners import LEARNERS
 from .ranking import rank_curves
 
 MOST_SAMPLES, MOST_WELLS = 0.5, 0.95  # must have a curve, or choosing it would leave too much unclassified
+PROBE_ROWS = 64
+OFTEN_INCOMPLETE = 0.05  # of a well, for a finding
 Positive = Annotated[float, Limits(gt=0)]
 Count = Annotated[int, Limits(ge=1)]
 
@@ -36,66 +41,72 @@ class PublishedClassifier(FaciesMethod):
     max_samples: Annotated[int, Limits(ge=10)] | None = None
 
     @property
-    def _learners(self) -> tuple[str, ...]:
+    def _learner_names(self) -> tuple[str, ...]:
         return (self.method,)
 
-    def _choose_curves(self, field: Field, examples: Sequence[Example]) -> tuple[str, ...]:
+    def _choose_curves(self, field: Field, wells: Sequence[LabelledWell]) -> tuple[str, ...]:
         if self.curves is not None:
             return self.curves_
-        logs = {curve: np.concatenate([one.logs[curve][one.labelled] for one in examples]) for curve in self.curves_}
-        ranking = rank_curves(logs, np.vstack([one.shares[one.labelled] for one in examples]))
+        logs = {curve: np.concatenate([one.logs[curve][one.labelled] for one in wells]) for curve in self.curves_}
+        ranking = rank_curves(logs, np.vstack([one.shares[one.labelled] for one in wells]))
         logged = [well for well in field.wells.values() if well.has_log]
-        spread = np.array([np.mean([curve in well.curves for well in logged]) for curve in ranking["curve"]])
-        common = np.minimum(ranking["coverage"] / MOST_SAMPLES, spread / MOST_WELLS)
+        share_of_wells = np.array([np.mean([curve in well.curves for well in logged]) for curve in ranking["curve"]])
+        common = np.minimum(ranking["coverage"] / MOST_SAMPLES, share_of_wells / MOST_WELLS)
         chosen = tuple(ranking.loc[common >= min(1, common.max()), "curve"][: self.best_curves])
         notify(
             Finding("curves chosen", f"{self.method} learns from the top-ranked curves: {', '.join(chosen)}", "note")
         )
         return chosen
 
-    def _usable(self, logs: Arrays) -> Array:
+    def _usable(self, logs: Logs) -> Array:
         return np.asarray(np.isfinite(list(logs.values())).all(axis=0))
 
-    def _learn(self, field: Field, examples: Sequence[Example], rng: np.random.Generator) -> None:
-        inputs = np.vstack([np.column_stack(list(one.logs.values()))[one.labelled] for one in examples])
-        shares = np.vstack([one.shares[one.labelled] for one in examples])
+    def _learn(self, field: Field, wells: Sequence[LabelledWell], rng: np.random.Generator) -> None:
+        inputs = np.vstack([np.column_stack(list(one.logs.values()))[one.labelled] for one in wells])
+        shares = np.vstack([one.shares[one.labelled] for one in wells])
         shares /= shares.sum(axis=1, keepdims=True)
-        self.arrays_["scaling"] = {
-            "centre": inputs.mean(axis=0),
-            "spread": np.where(np.ptp(inputs, axis=0), inputs.std(axis=0), 1),
-        }
-        inputs = self._scaled(inputs)
-        for name in track(self._learners, "Learning facies"):
+        self.scaling_ = Scaling.standard(inputs)
+        self.learners_: dict[str, Mapping[str, Array]] = {}
+        inputs = self.scaling_.apply(inputs)
+        for name in track(self._learner_names, "Learning facies"):
             learner = LEARNERS[name]
             rows = _drawn(shares, self.max_samples or learner.most_samples, rng)
             if len(rows) < len(shares):
                 message = f"{name} learns from {len(rows):,} of the {len(shares):,} samples; max_samples changes that"
                 notify(Finding("samples drawn", message, "note"))
-            probe = inputs[rng.integers(len(inputs), size=64)]
+            probe = inputs[rng.integers(len(inputs), size=PROBE_ROWS)]
             arrays, expected = learner.fit(inputs[rows], shares[rows], probe, self)
-            self.arrays_[name] = {**arrays, "probe": probe, "expected": expected}
+            self.learners_[name] = {**arrays, "probe": probe, "expected": expected}
 
-    def _scaled(self, inputs: Array) -> Array:
-        return np.asarray((inputs - self.arrays_["scaling"]["centre"]) / self.arrays_["scaling"]["spread"])
-
-    def _chances(self, site: Site, logs: Arrays) -> Array:
+    def _probabilities(self, record: WellRecord, logs: Logs) -> Array:
         usable = self._usable(logs)
-        if (lost := 1 - usable.sum() / has_rock_curve(logs).sum()) > 0.05:
+        if (lost := 1 - usable.sum() / has_rock_curve(logs).sum()) > OFTEN_INCOMPLETE:
             message = (
                 f"{lost:.0%} of the log lacks one of {', '.join(logs)} and has no facies; the default method copes"
             )
-            notify(Finding("incomplete samples", message, "note", site.well.name))
-        inputs = self._scaled(np.column_stack(list(logs.values()))[usable])
-        chances = np.zeros((len(usable), len(self.classes_)))
-        for name in self._learners:
-            learner, arrays = LEARNERS[name], self.arrays_[name]
-            chances[usable] += learner.probabilities(arrays, learner.output(arrays, inputs)) / len(self._learners)
-        return chances
+            notify(Finding("incomplete samples", message, "note", record.well.name))
+        inputs = self.scaling_.apply(np.column_stack(list(logs.values()))[usable])
+        probabilities = np.zeros((len(usable), len(self.classes_)))
+        for name in self._learner_names:
+            learner, arrays = LEARNERS[name], self.learners_[name]
+            probabilities[usable] += learner.probabilities(arrays, learner.output(arrays, inputs)) / len(
+                self._learner_names
+            )
+        return probabilities
 
-    def _replay(self, group: str) -> Array:
-        if group not in LEARNERS:
-            return super()._replay(group)
-        return LEARNERS[group].output(self.arrays_[group], self.arrays_[group]["probe"])
+    def _own_state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        arrays = grouped("scaling", self.scaling_.arrays())
+        for name, own in self.learners_.items():
+            arrays |= grouped(name, own)
+        return {}, arrays
+
+    def _restore_own_state(self, details: dict[str, Any], stored: StoredModel) -> None:
+        self.scaling_ = Scaling.from_arrays(stored.group("scaling"))
+        self.learners_ = {name: stored.group(name) for name in self._learner_names}
+
+    def _verify(self) -> None:
+        for name, arrays in self.learners_.items():
+            check_probe(name, arrays, LEARNERS[name].output)
 
 
 def _drawn(shares: Array, most: int, rng: np.random.Generator) -> Array:
@@ -152,5 +163,5 @@ class Voting(SupportVectorMachine, GaussianProcess, RandomForest, NeuralNetwork)
     method: ClassVar[str] = "voting"
 
     @property
-    def _learners(self) -> tuple[str, ...]:
+    def _learner_names(self) -> tuple[str, ...]:
         return ("svm", "gaussian-process", "random-forest", "neural-network")

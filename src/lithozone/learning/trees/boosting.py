@@ -58,15 +58,18 @@ class Boosting:
         for _ in range(self.rounds if width else 0):
             rows = np.flatnonzero(rng.random(count, np.float32) < min(self.rows / count, 0.7))
             columns, offsets = rng.choice(useful, width, replace=False), rng.integers(STRIDE, size=width)
-            slopes = np.empty((len(rows), 2 * outputs), np.float32)
+            # For each output the negative gradient of the loss, and then for each its curvature.
+            derivatives = np.empty((len(rows), 2 * outputs), np.float32)
             if classes:
-                chance = np.exp(np.clip(scores[rows], -40, 40))
-                chance /= chance.sum(axis=1, keepdims=True)
-                slopes[:, :outputs], slopes[:, outputs:] = targets[rows] - chance, chance * (1 - chance)
+                probability = np.exp(np.clip(scores[rows], -40, 40))
+                probability /= probability.sum(axis=1, keepdims=True)
+                derivatives[:, :outputs] = targets[rows] - probability
+                derivatives[:, outputs:] = probability * (1 - probability)
             else:
-                slopes[:, :1], slopes[:, 1:] = np.clip(targets[rows] - scores[rows], -1, 1), 1
+                derivatives[:, :1] = np.clip(targets[rows] - scores[rows], -1, 1)
+                derivatives[:, 1:] = 1
             bins = _binned(levels, rows, columns, offsets)
-            chosen, last_bin, missing_left, children, sums = _grow(bins, slopes, self.depth, damping)
+            chosen, last_bin, missing_left, children, sums = _grow(bins, derivatives, self.depth, damping)
             column = np.where(chosen < 0, -1, columns[chosen])
             level = np.clip(STRIDE * last_bin - offsets[chosen], 0, LEVELS)
             step = self.rate * np.clip(sums[:, :outputs] / (sums[:, outputs:] + damping), -3, 3)
@@ -100,12 +103,12 @@ def _binned(levels: Array, rows: Array, columns: Array, offsets: Array) -> Array
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _histogram(bins: Array, slopes: Array, rows: Array, histogram: Array) -> None:
+def _histogram(bins: Array, derivatives: Array, rows: Array, histogram: Array) -> None:
     for row in rows:
         for column in range(bins.shape[1]):
             cell = bins[row, column]
-            for lane in range(slopes.shape[1]):
-                histogram[column, cell, lane] += slopes[row, lane]
+            for lane in range(derivatives.shape[1]):
+                histogram[column, cell, lane] += derivatives[row, lane]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -142,13 +145,13 @@ def _best_split(histogram: Array, total: Array, damping: Array, left: Array) -> 
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _grow(bins: Array, slopes: Array, depth: int, damping: Array) -> tuple[Array, Array, Array, Array, Array]:
-    most, lanes = 2 ** (depth + 1), slopes.shape[1]
+def _grow(bins: Array, derivatives: Array, depth: int, damping: Array) -> tuple[Array, Array, Array, Array, Array]:
+    most, lanes = 2 ** (depth + 1), derivatives.shape[1]
     column, last_bin, missing_left = np.full(most, -1), np.zeros(most, np.int64), np.zeros(most, np.bool_)
     children, sums = np.zeros((most, 2), np.int64), np.zeros((most, lanes), np.float32)
     histograms = np.zeros((depth + 1, bins.shape[1], BINS, lanes), np.float32)
     rows = np.arange(len(bins))
-    _histogram(bins, slopes, rows, histograms[0])
+    _histogram(bins, derivatives, rows, histograms[0])
     for cell in range(BINS):
         for lane in range(lanes):
             sums[0, lane] += histograms[0, 0, cell, lane]
@@ -176,7 +179,7 @@ def _grow(bins: Array, slopes: Array, depth: int, damping: Array) -> tuple[Array
             # Only the smaller child is counted; the larger is what remains of its parent.
             remainder, counted = histograms[slot].reshape(-1), histograms[slot + 1].reshape(-1)
             counted[:] = 0
-            _histogram(bins, slopes, rows[small[1] : small[2]], histograms[slot + 1])
+            _histogram(bins, derivatives, rows[small[1] : small[2]], histograms[slot + 1])
             for place in range(len(counted)):
                 remainder[place] -= counted[place]
             waiting.append(large)
