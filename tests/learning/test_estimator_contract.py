@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pytest
+from elastic_rocks import layered_field
 from facies_fields import QUICK, bedded_field
 
 import lithozone as lz
@@ -38,6 +39,7 @@ CASES = [
     Case(lz.FaciesClassifier, QUICK, BEDDED, "cleaning", "off", "pauto"),
     Case(lz.facies.RandomForest, {"trees": 3}, BEDDED, "balance", 0.5, 3),
     Case(lz.logs.CurveFiller, {"target": "DT", "trees": 5}, BEDDED, "members", 2, 1),
+    Case(lz.elastic.ElasticClassifier, {}, layered_field(), "reach", 3.0, 9),
 ]
 
 

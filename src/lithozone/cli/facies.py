@@ -98,7 +98,7 @@ def predict(
             lz.facies.stated_costs(costs, sorted(field.facies["facies"].unique()))  # refuse a bad table before training
         classifier = trained or lz.facies.make_classifier(field, method, typed).fit(field)
         predictions = classifier.predict(field, wells, costs)
-        written = lz.facies.write_facies(predictions, path, file_format, inputs)
+        written = lz.facies.write_facies(predictions, path, file_format, inputs, field.wells)
         if net_to_gross:
             lz.io.write_table(lz.facies.net_to_gross(field, predictions), net_to_gross, inputs)
     done = predictions["well"].nunique()

@@ -37,7 +37,7 @@ def fill(
         for output in [scores] if file_format == "las" else [scores, path]:
             lz.io.check_target(output, field.files)
         filled = lz.logs.fill(field, target, lz.io.match_wells(field, well), use.typed_settings(settings, seed, curve))
-        written = filled.write(path, file_format, field.files)
+        written = filled.write(path, file_format, field.files, field.wells)
         lz.io.write_table(filled.scores, scores, field.files)
     show_table(filled.scores)
     say(

@@ -11,16 +11,16 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 from scipy.optimize import minimize
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from lithozone.model import Array
+from lithozone.runtime.blas import one_blas_thread
 
 from .kernels import gaussian_kernel, in_blocks
 
 TUNING_SAMPLES, TUNING_POINTS = 2000, 100
 
 
-@threadpool_limits.wrap(1, "blas")  # NumPy and SciPy each bring a BLAS, whose threads get in each other's way
+@one_blas_thread()  # NumPy and SciPy each bring a BLAS, whose threads get in each other's way
 def fit_gaussian_process(
     inputs: Array, shares: Array, points: int = 128, kernel: tuple[float, float] | None = None, random_state: int = 0
 ) -> dict[str, Array]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lithozone import io
 from lithozone.learning.settings import configure
-from lithozone.model import Field, Finding, MissingData
+from lithozone.model import Field, Finding, MissingData, Well
 from lithozone.runtime.monitor import notify, track
 
 from .cleaning import is_logarithmic
@@ -28,15 +28,21 @@ class FilledLogs:
     scores: pd.DataFrame
     units: Mapping[str, str]
 
-    def write(self, path: str | Path, format: str | None = None, inputs: Iterable[Path] = ()) -> list[Path]:
+    def write(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        inputs: Iterable[Path] = (),
+        wells: Mapping[str, Well] | None = None,
+    ) -> list[Path]:
         """Write the logs as ``lithozone.io.write_logs`` does, stamped as predictions."""
         units, words = dict[str, str](), dict[str, str]()
         for curve, mae, unit in self.scores[["curve", "mae", "unit"]].itertuples(index=False):
             units |= {f"{curve}_{part}": self.units[curve] for part in ("FILLED", "LOW", "HIGH")}
             words[f"{curve}_FILLED"] = f"{curve} with gaps predicted, held-out mean error {mae:.3g} {unit}"
-            words |= {f"{curve}_{end}": "Bound of the 80% range" for end in ("LOW", "HIGH")}
-            words[f"{curve}_IS_FILLED"] = "1 where predicted, 0 where measured"
-        return io.write_logs(self.logs, path, format, inputs, units=units, descriptions=words)
+            words |= {f"{curve}_{end}": f"{curve} {end.lower()} end of the 80% range" for end in ("LOW", "HIGH")}
+            words[f"{curve}_IS_FILLED"] = f"{curve} 1 if predicted, 0 if measured"
+        return io.write_logs(self.logs, path, format, inputs, units=units, descriptions=words, wells=wells)
 
 
 def fill(

@@ -68,7 +68,7 @@ def facies_step(
 
     files = facies.write_facies(predictions, folder / "facies.csv", inputs=field.files)
     files += facies.write_facies(predictions, folder / "facies-beds.csv", "intervals", field.files)
-    files += facies.write_facies(predictions, folder / "facies-las", "las", field.files)
+    files += facies.write_facies(predictions, folder / "facies-las", "las", field.files, field.wells)
     files += _write_tables(field, folder, {"net-to-gross": net_to_gross, "core-shifts": model.shifts_})
     model.save(folder / "facies.lzm", field.files)
     return FaciesStep(predictions, [section], [*files, folder / "facies.lzm"], validation)
@@ -132,7 +132,9 @@ def write_facies_exploration(field: Field, explorer: facies.Explorer, out: str |
     io.write_logs(found.logs, folder / "electrofacies.csv", inputs=field.files)
     codes = {"electrofacies": list(found.cluster_means["electrofacies"])}
     words = dict.fromkeys(found.derived["curve"], "See derived-curves.csv for end points and matrix")
-    io.write_logs(found.logs, folder / "electrofacies-las", "las", field.files, codes=codes, descriptions=words)
+    io.write_logs(
+        found.logs, folder / "electrofacies-las", "las", field.files, codes=codes, descriptions=words, wells=field.wells
+    )
     sections = exploration_sections(field, found)
     return found, write_page(folder / "report.html", "Logs and facies", sections, field, findings)
 
