@@ -97,3 +97,14 @@ def test_dlis_agrees_with_dlisio(formats):
     assert_allclose(
         table[["md", "RHOB"]].fillna(-999.25), np.column_stack([rows["DEPTH"] / 120, rows["RHOB"]]), rtol=1e-6
     )
+
+
+def test_volve_as_published(public_data):
+    field = lz.read_field(public_data("volve") / "as_received")
+    assert field.tops["well"].nunique() == 35 and set(field.tops["qualifier"]) == {"", "ER", "FO", "FP", "NL", "NR"}
+    assert set(field.tops["status"]) == {"given"} and "NR" not in set(field.horizons["qualifier"])
+    assert not [finding for finding in field.findings if finding.severity == "error"]
+    for name in ("NO 15/9-F-12", "NO 15/9-F-14", "NO 15/9-F-15 D"):
+        well, picks = field.wells[name], field.tops[field.tops["well"] == name]
+        assert well.kb == pytest.approx(54.9) and not well.doubts
+        assert_allclose(well.position(picks["md"]), picks[["easting", "northing", "tvdss"]], atol=2, rtol=0)

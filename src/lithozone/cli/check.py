@@ -45,8 +45,9 @@ def check(
         what: sum(well[key] is not None for well in wells)
         for what, key in (("a position", "easting"), ("a datum", "kb"))
     }
+    on_map = f", positions in {field.crs}" if field.crs and len(field.crs) < 40 else ""  # and not a page of WKT
     title = f"{field.name} (synthetic)" if field.synthetic else field.name
-    typer.echo(f"{title}: {counted(len(wells), 'well')}, depths in {unit}")
+    typer.echo(f"{title}: {counted(len(wells), 'well')}, depths in {unit}{on_map}")
     typer.echo("  " + ", ".join(f"{count:,} with {what}" for what, count in counts.items() if count))
 
     most = None if everything else _LISTED
@@ -74,9 +75,25 @@ def check(
         most,
     )
     _table(("Facies", "Wells", "Thickness"), [tuple(facies.values()) for facies in summary["facies"]], most)
+    _show_columns(summary["columns"], most)
 
     typer.echo(f"\nFindings: {len(field.findings):,}" if field.findings else "\nNo findings.")
     show_findings(field.findings, examples=len(field.findings) if everything else 3, err=False)
+
+
+def _show_columns(layouts: Sequence[dict[str, Any]], most: int | None) -> None:
+    """Print which column of each table was taken for what."""
+    if layouts:
+        typer.echo("\nColumns, as heading -> meaning; [columns] in lithozone.toml overrides them")
+    for layout in layouts[:most]:
+        first, *others = layout["files"]
+        files = f"{first} and {len(others):,} more" if others else first
+        read = [heading if heading == role else f"{heading} -> {role}" for heading, role in layout["read"].items()]
+        typer.echo(f"  {files}: {', '.join(read)}")
+        if layout["not_read"]:
+            typer.echo(f"    not read: {', '.join(layout['not_read'])}")
+    if most is not None and len(layouts) > most:
+        typer.echo(f"  and {len(layouts) - most:,} more; --all lists them")
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[Any]], most: int | None) -> None:

@@ -1,6 +1,6 @@
 """One file as we read it, outside any field."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,42 +10,31 @@ import pandas as pd
 from lithozone.model import METRES, Finding, InputError, Well
 from lithozone.model.curves import catalogue_name
 
+from . import limits
 from .export.logs import significant, write_logs
 from .export.tables import write_table
 from .export.tops import write_tops
-from .facies.table import curve_beds, facies_curve, facies_rows, is_intervals, read_facies
-from .logs.files import LOG_ONLY, is_las, is_log, read_logs
+from .facies.table import curve_beds, facies_curve, facies_rows, read_facies
+from .file_kinds import holds_logs_only, likeliest_kind
+from .logs.files import read_logs
 from .logs.log import Log
-from .logs.rms import is_rms
 from .logs.splice import splice
 from .logs.standard_log import metric_step, standardise
 from .measures import Length
 from .settings import Settings
 from .source import Source
 from .tables import headings as h
-from .tables.files import read_sheets
 from .tables.rows import Rows
-from .tables.sheets import WORKBOOKS
 from .tables.table import Table
 from .tops.choice import classify_tops, respelt
 from .tops.depths import downward_by_md
-from .tops.headless import headless_table
-from .tops.table import is_long, long_tops, read_tops
-from .tops.wide import is_transposed, is_wide
-from .wells.heads import is_heads, read_heads
+from .tops.table import long_tops, read_tops
+from .wells.checkshots import checkshot_tables, read_checkshots, shot_depths
+from .wells.heads import read_heads
 from .wells.index import WellIndex
-from .wells.surveys import (
-    checkshot_tables,
-    has_angles,
-    is_checkshots,
-    is_survey,
-    read_checkshots,
-    read_survey,
-    shot_depths,
-    split_wells,
-    survey_tables,
-)
+from .wells.surveys import read_survey, split_wells, survey_tables
 
+_ABOVE_ALL = limits.HIGHEST_DATUM  # a stand-in datum, below which every subsea depth lies
 _REWRITTEN = ("VERS", "WRAP", "DLM", "STRT", "STOP", "STEP", "NULL", "WELL", "UWI")  # in a LAS header
 
 
@@ -98,58 +87,13 @@ def read_file(
     settings = Settings(decimal=decimal, units={str(path): unit} if unit else {})  # type: ignore[arg-type]
     source = Source(Path(path), str(path), settings=settings)
     source.check_size()
-    kind = kind or _likeliest_kind(source)
+    kind = kind or likeliest_kind(source)
     converted = _READERS[kind](source)
     table = converted.table
     if (table["unit"] == "").any() and (kind != "wells" or table["kb"].notna().any()):
         source.report("no depth unit", "it states no depth unit, so depths are as written; --unit states one")
     table = table.assign(**{name: significant(table[name].to_numpy()) for name in table if table[name].dtype == float})
     return replace(converted, table=table.reset_index(drop=True), findings=tuple(dict.fromkeys(source.findings)))
-
-
-def _holds_logs_only(source: Source) -> bool:
-    suffix = source.path.suffix.lower()
-    if suffix in (*LOG_ONLY, ".parquet", ".csv", *WORKBOOKS):
-        return suffix in LOG_ONLY
-    return is_las(text := source.text()) or is_rms(text)
-
-
-def _likeliest_kind(source: Source) -> str:
-    if _holds_logs_only(source):
-        return "logs"
-
-    def has_curves(keys: set[str]) -> bool:
-        return h.has(keys, h.MD) and any(map(catalogue_name, keys - {"vs", "ds"}))  # VS is also vertical section
-
-    tests: list[tuple[str, Callable[[set[str]], bool]]] = [
-        ("facies", is_intervals),
-        ("logs", has_curves),
-        ("survey", has_angles),
-        ("tops", lambda keys: is_long(keys - {"zone", "unit"}) and not h.has(keys, h.KB)),
-        ("checkshots", is_checkshots),
-        ("survey", is_survey),
-        (
-            "wells",
-            lambda keys: is_heads(keys) and h.has(keys, (*h.EASTING, *h.LATITUDE, *h.KB)) and not h.has(keys, h.MD),
-        ),
-        ("logs", is_log),
-        ("tops", is_long),
-    ]
-    named = [
-        (kind, test) for kind, test in tests if kind.rstrip("s") in source.path.stem.casefold() and kind != "wells"
-    ]
-    named += [("tops", is_long)] if "top" in source.path.stem.casefold() else []
-    sheets = read_sheets(source, lambda keys: any(test(keys) for _, test in tests), headers_only=True)
-    keys = {h.heading(text).key for text in sheets[0].header} if sheets else set()
-    if not sheets and not headless_table(source) and not read_sheets(source, _is_grid_of_tops, headers_only=True):
-        raise source.refusal(
-            "its headings are not those of any kind of table we read; give --kind to see what is lacking"
-        )
-    return next((kind for kind, test in [*named, *tests] if test(keys)), "tops")
-
-
-def _is_grid_of_tops(keys: set[str]) -> bool:
-    return is_wide(keys) or is_transposed(keys)
 
 
 def _logged_wells(source: Source, logs: list[Log]) -> list[tuple[Well, str]]:
@@ -222,17 +166,17 @@ def _filled(frame: pd.DataFrame, always: str, if_filled: str) -> pd.DataFrame:
 
 
 def _tops(source: Source) -> Converted:
-    tables = list(map(long_tops, _sections(source, "tops"))) if _holds_logs_only(source) else read_tops(source)
+    tables = list(map(long_tops, _sections(source, "tops"))) if holds_logs_only(source) else read_tops(source)
     for rows in tables:
         downward_by_md(rows)
     frame = classify_tops(_joined(source, tables, ["md", "tvdss", "tvd"]), source.settings, source.findings)
     frame["status"] = frame["status"].mask((frame["origin"] == "predicted") & (frame["status"] == "given"), "picked")
-    optional = "tvdss tvd easting northing interpreter qualifier level uwi"
+    optional = "tvdss tvd easting northing interpreter qualifier observation level uwi"
     return Converted("tops", source.path, _filled(frame, "well top md unit status type origin", optional))
 
 
 def _facies(source: Source) -> Converted:
-    sections = _sections(source, "facies") if _holds_logs_only(source) else None
+    sections = _sections(source, "facies") if holds_logs_only(source) else None
     if sections == []:
         logs = read_logs(source)
         wells = _logged_wells(source, logs)
@@ -259,27 +203,35 @@ def _wells(source: Source) -> Converted:
         scale = (rows.table.xy_unit(rows.table.find(h.EASTING)) or Length("m")).metres
         rows.frame = rows.frame.assign(easting=rows.frame["easting"] * scale, northing=rows.frame["northing"] * scale)
     frame = _joined(source, tables, ["kb", "td"], distinct=True)
+    frame["crs"] = [
+        str(grid.filled_from(globe)) for grid, globe in frame[["grid_reference", "globe_reference"]].to_numpy()
+    ]
     return Converted(
         "wells",
         source.path,
-        _filled(frame, "well easting northing kb unit", "td latitude longitude uwi parent file finished"),
+        _filled(frame, "well easting northing kb unit", "td latitude longitude crs uwi parent file finished"),
     )
 
 
 def _survey(source: Source) -> Converted:
     frames = []
-    tables = _sections(source, "surveys") if _holds_logs_only(source) else survey_tables(source)
+    tables = _sections(source, "surveys") if holds_logs_only(source) else survey_tables(source)
     for table, _ in split_wells(tables):
         survey, length = read_survey(table, lambda _: Length("m"))
-        path, head, scale = survey.trajectory, survey.head, METRES[length.unit]
+        path, scale = survey.trajectory, METRES[length.unit]
+        if survey.angles is not None:  # without the head that we add to a survey that starts deep
+            own = slice(-len(survey.angles), None)
+            path = replace(path, md=path.md[own], points=path.points[own], directions=None)
+        head = survey.head if survey.head.has_position else survey.implied_head
+        kb = survey.implied_head.kb if np.isnan(survey.head.kb) else survey.head.kb
         unit = length.unit if table.depth_unit(table.find(h.MD)) else ""
         frame = pd.DataFrame({"well": table.well or source.path.stem, "md": path.md / scale, "unit": unit})
         if survey.angles is not None:
             frame[["inclination", "azimuth"]] = survey.angles
         if not path.absolute:
-            frame[["east", "north", "tvd"]] = (path.points / scale).round(4)
+            frame[["east", "north", "tvd"]] = (path.turned(-survey.turn_from_offsets).points / scale).round(4)
         xy = (head.xy_unit or Length("m")).metres
-        placed = path.points + (0 if path.absolute else np.array([head.easting * xy, head.northing * xy, -head.kb]))
+        placed = path.points + (0 if path.absolute else np.array([head.easting * xy, head.northing * xy, -kb]))
         frame[["easting_m", "northing_m", "tvdss"]] = (placed / [1, 1, scale]).round(4)
         frames.append(frame)
     if not frames:
@@ -290,25 +242,14 @@ def _survey(source: Source) -> Converted:
 def _checkshots(source: Source) -> Converted:
     frames = []
     for table, _ in split_wells(checkshot_tables(source)):
-        column = shot_depths(table)
+        column, kind = shot_depths(table)
         length = table.depth_unit(column)
         # With no well to place them in, vertical depths stay as they are.
-        shots = read_checkshots(table, Well("", kb=0.0), length or Length("m"))
-        key = table.headings[column or 0].key
-        depth = {
-            "md" if key in h.MD else "tvd" if key in h.TVD else "tvdss": shots.md
-            / METRES[length.unit if length else "m"]
-        }
-        frames.append(
-            pd.DataFrame(
-                {
-                    "well": table.well or source.path.stem,
-                    **depth,
-                    "unit": length.unit if length else "",
-                    "twt_ms": shots.twt,
-                }
-            )
-        )
+        shots = read_checkshots(table, Well("", kb=_ABOVE_ALL), length or Length("m"))
+        subsea = kind in ("tvdss", "elevation")
+        depths = (shots.md - _ABOVE_ALL * subsea) / METRES[length.unit if length else "m"]
+        frame = pd.DataFrame({"well": table.well or source.path.stem, "tvdss" if subsea else kind: depths.round(6)})
+        frames.append(frame.assign(unit=length.unit if length else "", twt_ms=shots.twt))
     return Converted("checkshots", source.path, pd.concat(frames))
 
 

@@ -37,10 +37,17 @@ class Georeference(NamedTuple):
     zone: int = 0
     epsg: int = 0
 
+    def __str__(self) -> str:
+        zone = f"UTM zone {abs(self.zone)}{'S' if self.zone < 0 else ''}" if self.zone else ""
+        return f"EPSG:{self.epsg}" if self.epsg else f"{self.datum} {zone}".strip()
+
     def filled_from(self, other: "Georeference") -> "Georeference":
         """Return this, with what it leaves unstated taken from ``other``."""
         epsg = self.epsg or (0 if self.zone else other.epsg)
         return Georeference(self.datum or other.datum, self.zone or other.zone, epsg)
+
+
+UNSTATED = Georeference()
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +62,11 @@ def georeference(text: str) -> Georeference:
         if band in ("S", "SOUTH") or "C" <= band <= "M" or zoned[1].upper() == "MGA" or datum[:3] in ("GDA", "AGD"):
             zone = -zone
     return Georeference(datum, zone, int(coded[1]) if coded else 0)
+
+
+def west_if_american(longitude: float, reference: Georeference) -> float:
+    """Return a longitude with its sign. On a North American datum it is west, though often written without one."""
+    return -longitude if reference.datum.startswith("NAD") and 45 < longitude < 170 else longitude
 
 
 def without_georeference(text: str) -> str:

@@ -9,6 +9,10 @@ from functools import lru_cache
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]")
 _SEPARATORS = re.compile(r"[\W_]+")
 _COUNTRY = re.compile(r"(?i)(NO|NOR|UK|GB|GBR|DK|DNK|NL|NLD|DE|IE|FO|US|USA|CA|AU|NZ|BR)[ _-]+(?=\d+[a-z]?[\W_]+\d)")
+# Canadian UWIs, by the Dominion Land Survey and by the National Topographic System, once separators are dashes.
+_DLS = re.compile(r"(?:1?(\w\w)-)?(\d\d?)-(\d\d?)-(\d{1,3})-(\d\d?)-?w(\d)m?(?:-(\d\d?))?")
+_PACKED_DLS = re.compile(r"1?(\w\w)(\d\d)(\d\d)(\d{3})(\d\d)w(\d)(\d\d?)")
+_NTS = re.compile(r"(?:2?(\d\d)-?)?([a-d])-?(\d{1,3})-?([a-l])-?(\d{2,3})-?([a-p])-?(\d\d?)(?:-?(\d\d?))?")
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
@@ -35,8 +39,16 @@ def well_key(name: str) -> str:
     """Return a well's name without case or separators, but for those between digits: 1-11 is not 11-1.
 
     An API number is restored to 14 digits, since spreadsheets drop its leading zero and people its trailing ones.
+    A Canadian UWI loses the digit for its survey system, and has its numbers padded alike.
     """
-    key = re.sub(r"(?<!\d)-|-(?!\d)", "", _SEPARATORS.sub("-", clean(name).casefold()))
+    separated = _SEPARATORS.sub("-", clean(name).casefold())
+    if dls := _DLS.fullmatch(separated) or _PACKED_DLS.fullmatch(separated):
+        place, lsd, section, township, range_, meridian, event = dls.groups()
+        return f"{place or '00'}{lsd:0>2}{section:0>2}{township:0>3}{range_:0>2}w{meridian}{int(event or 0)}"
+    if nts := _NTS.fullmatch(separated):
+        place, quarter, unit, block, series, area, sheet, event = nts.groups()
+        return f"{place or '00'}{quarter}{unit:0>3}{block}{series:0>3}{area}{sheet:0>2}{int(event or 0)}"
+    key = re.sub(r"(?<!\d)-|-(?!\d)", "", separated)
     if re.fullmatch(r"\d{9,14}|\d\d?-\d{3}-\d{5}(-\d\d|-\d{4}){0,2}", key):
         digits = key.replace("-", "")
         return digits.zfill(len(digits) + len(digits) % 2).ljust(14, "0")

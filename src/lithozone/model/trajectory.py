@@ -1,6 +1,6 @@
 """The path of a hole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,6 +57,13 @@ class Trajectory:
         beyond = (depths - inside)[:, None]
         first, last = self._end_directions()
         return points + beyond * np.where(beyond < 0, first, last)
+
+    def turned(self, degrees: float) -> "Trajectory":
+        """Return a path of offsets turned clockwise about the well's head, as when its north changes."""
+        sine, cosine = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+        rotation = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
+        directions = None if self.directions is None else self.directions @ rotation
+        return replace(self, points=self.points @ rotation, directions=directions)
 
     def _end_directions(self) -> Array:
         if self.directions is not None:

@@ -7,7 +7,8 @@ from lithozone.io.logs.files import LOG_ONLY
 from lithozone.io.settings import FILE_NAME
 from lithozone.io.source import Refusal, Source
 from lithozone.io.tables.files import read_sheets
-from lithozone.io.wells.surveys import has_angles, is_checkshots
+from lithozone.io.wells.checkshots import is_checkshots
+from lithozone.io.wells.surveys import has_angles
 from lithozone.model import InputError
 
 # Tables of the interpretation go by name alone, so that a result saved beside them is not taken for one.

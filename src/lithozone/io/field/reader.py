@@ -18,7 +18,7 @@ from lithozone.io.facies.table import (
     users_codes,
 )
 from lithozone.io.names import label_key, listed
-from lithozone.io.settings import FILE_NAME
+from lithozone.io.settings import FILE_NAME, PARTS
 from lithozone.io.tables.rows import Rows
 from lithozone.io.tables.table import Table
 from lithozone.io.tops.choice import choose_tops, outside_logs, respelt
@@ -27,6 +27,7 @@ from lithozone.io.tops.positions import place_by_picks
 from lithozone.io.tops.table import long_tops, read_tops
 from lithozone.io.wells.heads import read_heads
 from lithozone.io.wells.index import WellIndex, find_wells
+from lithozone.io.wells.maps import FieldMap
 from lithozone.model import METRES, DepthUnit, Field, Finding, InputError, Well, facies_table, tops_table
 
 from .edits import apply_edits
@@ -66,6 +67,7 @@ def read_field(folder: str | Path, wells: Iterable[str] | None = None, *, edits:
 def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
     """Read a field from its sources, without the edits made in the workbench."""
     settings, findings = found.settings, found.findings
+    _check_column_settings(found)
     heads = [rows for source in found.sources["wells"] for rows in read_heads(source)]
     is_well = _well_test(found, heads)
     tops = [rows for source in found.sources["tops"] for rows in read_tops(source, is_well)]
@@ -109,13 +111,13 @@ def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
     log_units = Counter(well.depth_unit for name, well in every.items() if name in spans)
     possible = set(METRES) if any(log.in_inches for log in logs) else set(log_units)
     logged = LoggedField(found, index, owned, spans, possible)
-    crs = locate_wells(logged, every, heads)
-    picks = _tops(logged, every, tops)
+    for rows in (*heads, *tops, *facies):
+        logged.record(rows.table)
+    chart = locate_wells(logged, every, heads)
+    picks = _tops(logged, every, tops, chart)
     note_missing_places(logged, every)
     add_checkshots(logged, every)
     beds, codes = _facies(logged, every, facies)
-    for rows in (*heads, *tops, *facies):
-        logged.record(rows.table)
     usual = log_units.most_common(1)[0][0]
     field = Field(
         every,
@@ -125,14 +127,22 @@ def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
         facies_unit=_unit([*facies, *tops], usual),
         name=settings.name or found.root.resolve().name,
         synthetic=settings.synthetic,
-        crs=crs,
+        crs=chart.crs,
         settings=found.written | _zone_order(found, picks),
         root=found.root,
         files=found.files,
         facies_codes=codes,
+        columns=logged.columns,
     )
     findings += [*index.findings, *outside_logs(picks, spans, field.tops_unit), *field.stratigraphy.findings]
     return replace(field, findings=tuple(dict.fromkeys(findings)))
+
+
+def _check_column_settings(folder: Folder) -> None:
+    files = [source for sources in folder.sources.values() for source in sources] if folder.settings.columns else []
+    places = {*PARTS, *(source.label for source in files), *(source.path.name for source in files)}
+    for place in folder.settings.columns.keys() - places:
+        raise InputError(f"{FILE_NAME}: columns.{place} names no file that is read, and none of {', '.join(PARTS)}")
 
 
 def _well_test(folder: Folder, heads: Sequence[Rows]) -> Callable[[str], bool]:
@@ -205,7 +215,7 @@ def _joined(tables: list[pd.DataFrame], extras: list[pd.DataFrame], column: str)
     return pd.concat([*tables, *kept], ignore_index=True)
 
 
-def _tops(logged: LoggedField, wells: dict[str, Well], tables: list[Rows]) -> pd.DataFrame:
+def _tops(logged: LoggedField, wells: dict[str, Well], tables: list[Rows], chart: FieldMap) -> pd.DataFrame:
     extras = _within_logs(logged, "tops", long_tops, {well for rows in tables for well in rows.frame["well"].unique()})
     own, more = (
         [measured_tops(rows, wells, logged.spans, logged.log_units) for rows in part] for part in (tables, extras)
@@ -213,6 +223,10 @@ def _tops(logged: LoggedField, wells: dict[str, Well], tables: list[Rows]) -> pd
     if not any(map(len, (*own, *more))):
         return tops_table()
     chosen = choose_tops(_joined(own, more, "top"), logged.folder.settings, logged.folder.findings)
+    xy = ["easting", "northing"]
+    for name in chart.reprojections.keys() & set(chosen["well"][chosen["easting"].notna()]):
+        rows, head = chosen["well"] == name, (wells[name].easting, wells[name].northing)
+        chosen.loc[rows, xy] = chart.beside_head(name, chosen.loc[rows, xy].to_numpy(), head)
     return tops_table(place_by_picks(chosen, wells, logged.folder.findings))
 
 

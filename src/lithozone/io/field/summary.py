@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from lithozone.io.tops.positions import PATH_FROM_PICKS
 from lithozone.model import METRES, Field, Well
 from lithozone.model.curves import CATALOGUE
 
 
 def summarise(field: Field) -> dict[str, Any]:
-    """Return a field's wells, curves, tops, facies and findings, ready for JSON.
+    """Return a field's wells, curves, tops, facies, columns and findings, ready for JSON.
 
     Depths are in ``unit``. A curve's ``coverage`` is the share of samples that have a value, in the wells with it.
     """
@@ -46,6 +47,7 @@ def summarise(field: Field) -> dict[str, Any]:
             {"name": name, "wells": int(wells), "thickness": round(thickness, 4)}
             for name, wells, thickness in by_facies.sort_values("thickness", ascending=False).itertuples()
         ],
+        "columns": _columns(field),
         "findings": [asdict(finding) for finding in field.findings],
     }
 
@@ -65,10 +67,26 @@ def _well(well: Well, scale: float) -> dict[str, Any]:
         "log_base": depth(well.md[-1] if len(well.md) else None),
         "samples": len(well.md),
         "curves": [*well.curves, *well.discrete],
-        "survey": well.trajectory is not None,
+        "survey": well.trajectory is not None and PATH_FROM_PICKS not in well.doubts,
         "checkshots": well.checkshots is not None,
+        "finished": well.finished,
         "doubts": list(well.doubts),
     }
+
+
+def _columns(field: Field) -> list[dict[str, Any]]:
+    """Return what each heading was taken for, once for all the files that were read alike."""
+    files: dict[tuple[tuple[str, str], ...], list[str]] = {}
+    for file, roles in field.columns.items():
+        files.setdefault(tuple(roles.items()), []).append(file)
+    return [
+        {
+            "files": names,
+            "read": {heading: role for heading, role in roles if role},
+            "not_read": [heading for heading, role in roles if not role],
+        }
+        for roles, names in files.items()
+    ]
 
 
 def _curves(field: Field) -> list[dict[str, Any]]:

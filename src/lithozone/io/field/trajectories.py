@@ -1,57 +1,47 @@
 """Giving a field's wells their heads, paths and checkshots."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from lithozone.io.measures import Length
-from lithozone.io.source import Source
+from lithozone.io.settings import FILE_NAME
 from lithozone.io.tables import headings as h
 from lithozone.io.tables.rows import Rows, settle_unit, share
-from lithozone.io.tables.table import Table
-from lithozone.io.wells.heads import Head, log_head
-from lithozone.io.wells.locations import place_wells
-from lithozone.io.wells.surveys import (
-    Survey,
-    checkshot_tables,
-    read_checkshots,
-    read_survey,
-    shot_depths,
-    split_wells,
-    survey_tables,
-)
+from lithozone.io.wells.checkshots import checkshot_tables, read_checkshots, shot_depths
+from lithozone.io.wells.crs import grid_convergence
+from lithozone.io.wells.heads import Head
+from lithozone.io.wells.locations import Location, place_wells
+from lithozone.io.wells.log_heads import log_head
+from lithozone.io.wells.maps import FieldMap
+from lithozone.io.wells.surveys import Survey, read_survey, survey_tables
 from lithozone.model import METRES, Finding, Trajectory, Well
-from lithozone.runtime.monitor import track
 
 from .logged_field import LoggedField
 from .logs import leaving_out
+from .well_files import tables_by_well
 
-_KIND = re.compile(r"(?i)[\W_]*(dev(iation)?|survey|directional|trace|path|check_?shots?|time_?depth|cs|td)s?[\W_]*")
 _DEVIATED = 5.0  # degrees
 
 
-def locate_wells(logged: LoggedField, wells: dict[str, Well], tables: Sequence[Rows]) -> str | None:
-    """Fill in each well's head, path and parent, and return the CRS of the map."""
+def locate_wells(logged: LoggedField, wells: dict[str, Well], tables: Sequence[Rows]) -> FieldMap:
+    """Fill in each well's head, path and parent, and return the map that they are on."""
     findings = logged.folder.findings
     surveys, unreadable = _surveys(logged)
     from_logs = {name: [log_head(log) for log in logs] for name, logs in logged.logs.items()}
     tabled = {name: head for rows in tables for name, head in _table_heads(logged, rows, from_logs).items()}
-    heads = {
-        name: [*tabled.get(name, []), *([surveys[name].head] if name in surveys else []), *from_logs.get(name, [])]
-        for name in wells
-    }
+    heads = {name: _by_trust(tabled.get(name, []), surveys.get(name), from_logs.get(name, [])) for name in wells}
     mapped = any(survey.trajectory.absolute for survey in surveys.values())
-    places, crs = place_wells(heads, mapped, logged.folder.settings, findings)
+    places, chart = place_wells(heads, mapped, logged.folder.settings, findings)
     parents = _parents(logged, tables)
 
     finished = {name for rows in tables for name in rows.frame["well"][rows.frame["finished"] == "yes"]}
 
     for name, well in wells.items():
         easting, northing, kb, doubts = places[name]
-        path = surveys[name].trajectory if name in surveys else None
+        path = _on_the_map(name, surveys[name], places[name], chart, findings) if name in surveys else None
         if path is not None and path.absolute:
             easting, northing = path.points[0, :2] if math.isnan(easting) else (easting, northing)
             kb = -path.points[0, 2] if math.isnan(kb) and path.md[0] == 0 else kb
@@ -70,7 +60,40 @@ def locate_wells(logged: LoggedField, wells: dict[str, Well], tables: Sequence[R
             doubts=doubts,
             finished=name in finished,
         )
-    return crs
+    return chart
+
+
+def _by_trust(tabled: Sequence[Head], survey: Survey | None, from_logs: Sequence[Head]) -> list[Head]:
+    """Return a well's heads in order of trust. A survey's columns, whose map is seldom named, are the last resort."""
+    if survey is None:
+        return [*tabled, *from_logs]
+    stated = [*tabled, survey.head, *from_logs]
+    implied = survey.implied_head
+    on_named_map = implied.grid_reference.zone or implied.grid_reference.epsg
+    if not on_named_map and any(head.has_position and (head.easting or head.northing) for head in stated):
+        implied = Head(kb=implied.kb)
+    return [*stated, implied]
+
+
+def _on_the_map(name: str, survey: Survey, head: Location, chart: FieldMap, findings: list[Finding]) -> Trajectory:
+    """Return a survey's path in the map's coordinates, and from its north."""
+    path = survey.trajectory
+    if path.absolute:
+        moved = chart.beside_head(name, path.points[:, :2], (head.easting, head.northing))
+        return replace(path, points=np.column_stack([moved, path.points[:, 2]]))
+    if survey.north == "true" and chart.crs and math.isfinite(head.easting):
+        return path.turned(-grid_convergence(chart.crs, head.easting, head.northing))
+    if survey.north == "magnetic" and _is_deviated(path):
+        message = (
+            "its azimuths are from magnetic north, and were taken as from grid north; correct them for declination"
+        )
+        findings.append(Finding("north of a survey", message, well=name))
+    elif survey.north == "true" and math.isfinite(head.easting) and _is_deviated(path):
+        message = (
+            f"its azimuths are from true north, and were taken as from grid north; to turn them, set crs in {FILE_NAME}"
+        )
+        findings.append(Finding("north of a survey", message, well=name))
+    return path
 
 
 def note_missing_places(logged: LoggedField, wells: dict[str, Well]) -> None:
@@ -102,9 +125,9 @@ def note_missing_places(logged: LoggedField, wells: dict[str, Well]) -> None:
 
 
 def add_checkshots(logged: LoggedField, wells: dict[str, Well]) -> None:
-    for name, table in _per_well(logged, "checkshots", checkshot_tables, set()):
+    for name, table in tables_by_well(logged, "checkshots", checkshot_tables, set()):
         with leaving_out(table.source):
-            column = shot_depths(table)
+            column, _ = shot_depths(table)
             unit = table.depth_unit(column) or logged.unit_for(table, name, table.numbers(column))
             wells[name] = replace(wells[name], checkshots=read_checkshots(table, wells[name], unit))
             logged.record(table)
@@ -123,19 +146,15 @@ def _table_heads(logged: LoggedField, rows: Rows, from_logs: Mapping[str, Sequen
 
         rows.unit = settle_unit(table, logged.log_units, fit)
     xy_unit = table.xy_unit(table.find(h.EASTING))
-    if (
-        xy_unit is None
-        and "ft" in logged.log_units
-        and not logged.folder.settings.crs
-        and frame["easting"].notna().any()
-    ):
+    on_named_map = logged.folder.settings.crs or any(grid.zone or grid.epsg for grid in frame["grid_reference"])
+    if xy_unit is None and "ft" in logged.log_units and not on_named_map and frame["easting"].notna().any():
         table.source.report("map unit assumed", 'eastings were read in metres; for feet, set xy = "ft" under [units]')
-    places = frame[["easting", "northing", "latitude", "longitude"]].to_numpy().tolist()
+    frame = frame.assign(kb=kb * (rows.unit.metres if rows.unit else 1))
+    items = ["well", "easting", "northing", "latitude", "longitude", "kb", "grid_reference", "globe_reference"]
     heads: dict[str, list[Head]] = {}
-    for name, place, datum in zip(
-        frame["well"].tolist(), places, kb * (rows.unit.metres if rows.unit else 1), strict=True
-    ):
-        heads.setdefault(name, []).append(Head(*place, kb=datum, xy_unit=xy_unit))  # type: ignore[misc]
+    for name, east, north, latitude, longitude, datum, grid, globe in frame[items].to_numpy().tolist():
+        head = Head(east, north, latitude, longitude, datum, math.nan, xy_unit, grid, globe)
+        heads.setdefault(name, []).append(head)
     return heads
 
 
@@ -155,7 +174,7 @@ def _surveys(logged: LoggedField) -> tuple[dict[str, Survey], set[str]]:
     """Return each well's survey, from its own file or else its log's, and the wells whose survey was refused."""
     surveys: dict[str, Survey] = {}
     listed: set[str] = set()
-    tables = list(_per_well(logged, "surveys", survey_tables, listed))
+    tables = list(tables_by_well(logged, "surveys", survey_tables, listed))
     tables += [
         (name, table)
         for name, logs in logged.logs.items()
@@ -167,6 +186,7 @@ def _surveys(logged: LoggedField) -> tuple[dict[str, Survey], set[str]]:
         listed.add(name)
         with leaving_out(table.source):
             surveys[name] = read_survey(table, lambda md: logged.unit_for(table, name, md))[0]  # noqa: B023
+            logged.record(table)
     for name, logs in logged.logs.items():
         for log in logs:
             if log.trajectory is not None and name not in surveys:
@@ -175,37 +195,6 @@ def _surveys(logged: LoggedField) -> tuple[dict[str, Survey], set[str]]:
                     Trajectory(log.trajectory.md * depth, log.trajectory.points * [xy, xy, depth], absolute=True)
                 )
     return surveys, listed - set(surveys)
-
-
-def _per_well(
-    logged: LoggedField, part: str, read: Callable[[Source], list[Table]], listed: set[str]
-) -> Iterator[tuple[str, Table]]:
-    """Yield each well's table of one part, and add to ``listed`` every well that has a file, readable or not."""
-    index, seen = logged.index, set()
-    for source in track(logged.folder.sources[part], f"Reading {part}"):
-        stem = source.path.stem
-        by_file = (
-            index.stated(source.label, source.path.name, stem) or index.find(stem) or index.find(_KIND.sub("", stem))
-        )
-        listed.update([by_file] if by_file else [])
-        with leaving_out(source):
-            tables = list(split_wells(read(source)))
-            for table, uwi in tables:
-                name = (
-                    (by_file if len(tables) == 1 else None)
-                    or index.stated(table.well)
-                    or index.find(uwi)
-                    or index.find(table.well)
-                )
-                if name is None:
-                    message = f"{table.well or stem} is no well of this field; say which it is under [matches]"
-                    source.report(f"{part} of an unknown well", message)
-                elif name in seen:
-                    source.report(f"{part} given twice", "an earlier file was used for this well", well=name)
-                else:
-                    seen.add(name)
-                    listed.add(name)
-                    yield name, table
 
 
 def _is_deviated(path: Trajectory) -> bool:

@@ -26,7 +26,7 @@ WELL = _keys("well wellname wellbore wellborename wlbname wlbwellborename boreho
              "wellidentifier welllabel hole holeid bhid dhid drillhole wellno wellnumber скважина")  # fmt: skip
 UWI = _keys("uwi uniquewellid uniquewellidentifier welluwi uwiapi uwiapinum api apinumber apino api14 api12 api10")
 MD = _keys("md measureddepth mdepth mdrt mdkb mdrkb mdbrt mddf depthmd mddepth mmdepth dept deptmd depth depthkb "
-           "depthrkb depthrt depthmdrt depthmdkb depthmdrkb ahd tdep holedepth logdepth глубина")  # fmt: skip
+           "depthrkb depthrt depthmdrt depthmdkb depthmdrkb ahd tdep holedepth logdepth mdmsl глубина")  # fmt: skip
 TOP_DEPTH = _keys("topmd mdtop topdepth depthtop topdepthmd topmdrt topmdkb topmdrkb lsutopdepth pickdepth pickmd "
                   "markerdepth formationtopdepth from depthfrom fromdepth mdfrom frommd start startdepth startmd "
                   "topt litht topdept formationtopmd formationdepth topmeasureddepth")  # fmt: skip

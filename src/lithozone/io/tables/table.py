@@ -132,6 +132,9 @@ class Table:
             more = f", as on lines {listed(self.lines[rows[1:]])}" if rows.size > 1 else ""
             self.source.report("not a number", f"{problem}{more}; taken as missing", line=self.lines[rows[0]])
 
+    def with_column(self, place: int, cells: pa.Array) -> "Table":
+        return replace(self, columns=[*self.columns[:place], cells, *self.columns[place + 1 :]])
+
     def rows(self, kept: Array) -> "Table":
         if kept.dtype == bool and kept.all():
             return self

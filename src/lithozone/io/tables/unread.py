@@ -5,6 +5,7 @@ import re
 from lithozone.io.names import listed
 from lithozone.io.settings import FILE_NAME
 
+from .headings import Heading
 from .table import Table
 
 #: Words that qualify a depth, a position or an angle. A column of nothing else is about some other column.
@@ -17,7 +18,7 @@ _BELOW_DATUM = (
 )
 _SEA_LEVEL = "msl amsl asl masl ss subsea mean sea level above below from elevation depth tvd positive negative down up"
 _ON_MAP = "surface surf well head wellhead shl hole utm grid map local dd dms decimal dec n s e w north south east west"
-_ANGLE = "from vertical horizontal north grid true gn tn dd dms decimal"
+_ANGLE = "from vertical horizontal north magnetic grid true gn tn dd dms decimal"
 
 #: The words that a bracket may hold, for each role of a column of numbers, without changing its meaning.
 _HARMLESS = {
@@ -33,11 +34,27 @@ _HARMLESS = {
     for role in roles.split()
 }
 
+_TITLED_DEPTHS = {
+    "md": re.compile(r"(?i)\b(m|ft)?md(rt|kb|rkb)?\b|measured"),
+    "tvdss": re.compile(r"(?i)tvd[ _]?(ss|msl)|sstvd|\bsub-?sea\b|below (mean )?sea level"),
+    "tvd": re.compile(r"(?i)\b(m|ft)?tvd|true vertical"),
+}
+
 _REMEDY = f"say what it is under [columns] in {FILE_NAME}, or list it there as ignore"
 
 
+def is_plain_depth(heading: Heading) -> bool:
+    """Say whether a heading, such as Depth or Top, leaves open whether it is measured along the hole."""
+    return not heading.stated and not re.search("md|measured|ahd", heading.key)
+
+
+def titled_depth(table: Table) -> str:
+    """Return md, tvdss or tvd: the kind of depth that the lines above the table speak of, and md if none."""
+    return next((kind for kind, pattern in _TITLED_DEPTHS.items() if pattern.search(table.title)), "md")
+
+
 def report_unread(table: Table, named_by: str = "") -> None:
-    """Warn of brackets and columns that were passed over. Call it once the table has been read.
+    """Warn of brackets, title lines and columns that were passed over. Call it once the table has been read.
 
     ``named_by`` is the role of the column of names, whose brackets are only ever remarks.
     """
@@ -46,6 +63,16 @@ def report_unread(table: Table, named_by: str = "") -> None:
         if role in _HARMLESS and role != named_by and not _HARMLESS[role].issuperset(heading.remarks):
             message = f"{heading.text} was read as {role}, without regard to its bracket; if that is wrong, {_REMEDY}"
             table.source.report("heading not understood", message)
+        along_hole = role in ("md", "top") and role != named_by and is_plain_depth(heading)
+        if (
+            along_hole
+            and titled_depth(table) != "md"
+            and {"tvd", "tvdss", "elevation"}.isdisjoint(table.taken.values())
+        ):
+            message = (
+                f"its title speaks of {titled_depth(table).upper()}, but {heading.text} was read as measured depth"
+            )
+            table.source.report("title not understood", f"{message}; if that is wrong, {_REMEDY}")
     for column, heading in enumerate(table.headings):
         if table.column_of(_QUALIFYING, [column]) is not None:
             held = set(table.lowered(column)) - {""}

@@ -10,6 +10,7 @@ from lithozone.io.logs.files import rows_by_well
 from lithozone.model import Array, Finding, Trajectory, Well
 
 POSITION = ["easting", "northing", "tvdss"]
+PATH_FROM_PICKS = "no survey, path from its picks"  # among a well's doubts
 
 _DEVIATED = np.radians(5.0)
 _ROUNDING = 2.0  # metres that depths and coordinates may be out by rounding and differing methods
@@ -111,7 +112,7 @@ def _with_path(well: Well, md: Array, given: Array, findings: list[Finding]) -> 
         return well
     message = "it has no survey, but its picks show that it is deviated; its path was drawn through them"
     findings.append(Finding("path from picks", message, well=well.name))
-    doubts = (*well.doubts, "no survey, path from its picks")
+    doubts = (*well.doubts, PATH_FROM_PICKS)
     return replace(well, trajectory=Trajectory(stations, points, absolute=absolute), doubts=doubts)
 
 

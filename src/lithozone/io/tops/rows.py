@@ -15,7 +15,7 @@ DEPTHS = ["md", "tvdss", "tvd"]
 #: ``computed`` marks a position that we wrote, and ``at_head`` one that is the well's and not the pick's.
 _DEFAULTS = {
     **dict.fromkeys([*DEPTHS, "easting", "northing"], np.nan),
-    **dict.fromkeys(["type", "interpreter", "level", "qualifier"], ""),
+    **dict.fromkeys(["type", "interpreter", "level", "qualifier", "observation"], ""),
     **{"status": "given", "origin": "person", "computed": False, "at_head": False},
 }
 _NEVER_AT_SURFACE = 150  # in the table's unit; a top that is deeper in every other well does not crop out in one

@@ -10,6 +10,7 @@ from lithozone.io.tables import headings as h
 from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, in_degrees, start_frame
 from lithozone.io.tables.table import Table
+from lithozone.io.tables.unread import is_plain_depth, titled_depth
 from lithozone.model import Array
 
 from .headless import IsWell, headless_table
@@ -23,6 +24,7 @@ _DEPTHS = (*h.TOP_DEPTH, *h.MD)
 _VERTICAL = (*h.TVDSS, *h.ELEVATION, *h.TVD)
 _INTERPRETER = ("interpreter", "interp", "intrp", "author", "picker", "pickedby", "source")
 _QUALIFIER = ("qualifier", "qlf", "qual", "pickqualifier", "topqualifier", "stringqualifier")
+_OBSERVATION = ("obs", "obsno", "observation", "observationnumber")  # counts the crossings of a repeated top
 _LEVEL = re.compile(r"(?i)(super|sub)?group|formation|member|bed|gp|fm|mbr?")
 
 #: The kind of depth that each word in a column such as Depth Type stands for.
@@ -31,11 +33,6 @@ _DEPTH_TYPES = {
     **dict.fromkeys(["tvdss", "sstvd", "tvdmsl", "ss", "subsea"], "tvdss"),
     **dict.fromkeys(["tvd", "tvdkb", "tvdrt", "tvdrkb"], "tvd"),
     **dict.fromkeys(["z", "elevation"], "elevation"),
-}
-_TITLED_DEPTHS = {
-    "md": re.compile(r"(?i)\b(m|ft)?md(rt|kb|rkb)?\b|measured"),
-    "tvdss": re.compile(r"(?i)tvd[ _]?(ss|msl)|sstvd|\bsub-?sea\b|below (mean )?sea level"),
-    "tvd": re.compile(r"(?i)\b(m|ft)?tvd|true vertical"),
 }
 
 
@@ -98,9 +95,11 @@ def long_tops(table: Table) -> Rows:
         status=np.where(absent, "absent", "given"),
         qualifier=qualifiers(*remarks),
         interpreter=interpreter,
+        observation=table.text(table.take("observation", _OBSERVATION)),
         origin=origin,
         computed=is_our_export(table, origin),
     )
+    frame["observation"] = frame["observation"].replace("-999", "")
     frame = _with_positions(table, frame)
     return checked_rows(table, frame[~np.isin(status, ["above_log", "below_log", "no_data"])], *columns)
 
@@ -124,7 +123,7 @@ def _by_kind(table: Table, column: int | None, values: Array) -> dict[str, Array
     if column is not None:
         heading = table.headings[column]
         role = "md"
-        if not heading.stated and not re.search("md|measured|ahd", heading.key):
+        if is_plain_depth(heading):
             if (typed := _depth_type_column(table)) is not None:
                 kinds = np.array([_DEPTH_TYPES.get(word, "md") for word in table.lowered(typed)], dtype=object)
                 role = "depth"
@@ -145,7 +144,7 @@ def _depth_type_column(table: Table) -> int | None:
 
 def _implied_kind(table: Table, heading: h.Heading, values: Array) -> str:
     """Return the kind of depth that the title or the values give to a plain heading, such as Depth."""
-    kind = next((kind for kind, pattern in _TITLED_DEPTHS.items() if pattern.search(table.title)), "md")
+    kind = titled_depth(table)
     cause = "its title says so"
     if kind == "md" and (values < 0).sum() > 4 * (values > 0).sum():
         kind, cause = "elevation", "its values are negative"

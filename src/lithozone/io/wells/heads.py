@@ -1,21 +1,24 @@
-"""Reading well heads: from a table, or from a log's header."""
+"""Reading a table of well heads."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from lithozone.io.logs.log import Item, Log
-from lithozone.io.measures import Length, degrees, length_unit, number
+from lithozone.io.geodesy import UNSTATED, Georeference
+from lithozone.io.measures import Length
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
-from lithozone.io.tables.cells import NULLS
 from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, drop_rows, start_frame
 from lithozone.io.tables.table import Table
-from lithozone.model import METRES, Array
+from lithozone.io.tables.unread import report_lookalikes, report_unread
+from lithozone.model import Array
+
+from .coordinates import read_positions
 
 _NAMES = (*h.WELL, "name")
+_RIG_LEVELS = ("kb", "rkb", "df", "rt")
 _YES = (
     "yes",
     "y",
@@ -43,6 +46,7 @@ class Head:
     """Where one source puts a well's head, with NaN for what it does not say.
 
     ``kb`` and ``ground`` are in metres. Map coordinates are in ``xy_unit``, which is None where it is not given.
+    ``at_sea_level`` says that a ``kb`` of 0 is meant, and is no empty field.
     """
 
     easting: float = math.nan
@@ -52,6 +56,13 @@ class Head:
     kb: float = math.nan
     ground: float = math.nan
     xy_unit: Length | None = None
+    grid_reference: Georeference = UNSTATED
+    globe_reference: Georeference = UNSTATED
+    at_sea_level: bool = False
+
+    @property
+    def has_position(self) -> bool:
+        return not math.isnan(self.easting + self.northing) or not math.isnan(self.latitude + self.longitude)
 
 
 def is_heads(keys: set[str]) -> bool:
@@ -75,35 +86,35 @@ def _head_rows(table: Table) -> Rows:
             "well without a name", f"{nameless.sum()} rows were left out", line=table.lines[nameless.argmax()]
         )
         table = table.rows(~nameless)
-    kb, td = _numeric(table, h.KB), _numeric(table, h.TOTAL_DEPTH)
-    east, north = table.find(h.EASTING), table.find(h.NORTHING)
-    latitude, longitude = _angles(table, h.LATITUDE), _angles(table, h.LONGITUDE)
-    easting, northing = table.numbers(east), table.numbers(north)
-    if (east is None) != (north is None):
-        table.source.report("half a position", "it has eastings or northings, but not both; neither was used")
-    xy = np.array([easting, northing])[:, np.isfinite(easting + northing) & (easting != 0)]
-    plain_xy = east is not None and table.headings[east].key in ("x", "surfacex") and not table.headings[east].unit
-    if plain_xy and xy.size and (np.abs(xy).max(axis=1) <= (180, 90)).all() and (xy.round(2) != xy).any():
-        table.source.report("X and Y in degrees", "X and Y were read as longitude and latitude")
-        easting, northing, longitude, latitude = np.nan * easting, np.nan * northing, easting, northing
+    kb, td = table.use("kb", _numeric(table, h.KB)), table.use("td", _numeric(table, h.TOTAL_DEPTH))
     frame = start_frame(
         table,
         well,
-        file=table.text(table.find(("file", "filename", "lasfile", "logfile"))),
-        parent=table.text(table.find(("parent", "parentwell", "parentwellbore", "sidetrackof"))),
-        easting=easting,
-        northing=northing,
-        latitude=latitude,
-        longitude=longitude,
-        kb=table.numbers(kb),
+        file=table.text(table.take("file", ("file", "filename", "lasfile", "logfile"))),
+        parent=table.text(table.take("parent", ("parent", "parentwell", "parentwellbore", "sidetrackof"))),
+        **read_positions(table),
+        kb=table.numbers(kb) if kb is not None else _referenced_elevations(table),
         td=table.numbers(td),
         finished=_finished(table),
     )
+    kb = next((column for column, role in table.taken.items() if role == "kb"), None)
+    if kb is None:
+        report_lookalikes(table, "kb, the elevation that depths are measured from", "elev|kelly|^r?kb|^z$")
+    report_unread(table)
     frame = frame.drop_duplicates([column for column in frame if column != "line"])
     again = frame.duplicated(["well", "file"])
     frame = drop_rows(table, frame, again, "well listed twice", "an earlier row gives this well other values")
     # The unit of a datum is often left to the depths beside it.
     return Rows(table, frame, table.depth_unit(kb) or table.depth_unit(td))
+
+
+def _referenced_elevations(table: Table) -> Array:
+    """Return the elevations that a column beside them, such as ELEV_REF, says are of the bushing or the floor."""
+    column = table.find(("elevation", "elev"))
+    if column is None or (reference := table.column_of((*_RIG_LEVELS, "gl", "gr", "topo", "est"))) is None:
+        return table.numbers(None)
+    of_rig = np.isin(table.lowered(table.use("datum of kb", reference)), _RIG_LEVELS)
+    return np.where(of_rig, table.numbers(table.use("kb", column)), np.nan)
 
 
 def _finished(table: Table) -> Array:
@@ -125,50 +136,3 @@ def _numeric(table: Table, synonyms: tuple[str, ...]) -> int | None:
     found = [column for key in synonyms if (column := table.find((key,))) is not None]
     numeric = [column for column in found if np.isfinite(table.parse(column)[0]).any()]
     return next(iter(numeric + [column for column in found if table.headings[column].key != "datum"]), None)
-
-
-def _angles(table: Table, synonyms: tuple[str, ...]) -> Array:
-    # Lat_M and Lat_S look like a latitude in metres or seconds, and are parts of one.
-    whole = [
-        place for place, heading in enumerate(table.headings) if heading.key in synonyms and heading.unit in ("", "deg")
-    ]
-    if not whole:
-        return table.numbers(None)
-    column = min(whole, key=lambda place: synonyms.index(table.headings[place].key))
-    texts = table.text(column)
-    angles = np.array([degrees(text) for text in texts])
-    table.report_unread(column, np.isnan(angles) & np.array([any(map(str.isdigit, text)) for text in texts]))
-    return np.where(np.isin(angles, NULLS), np.nan, angles)
-
-
-def log_head(log: Log) -> Head:
-    """Return what a log's header says of the well's position and of the datum that its depths are measured from."""
-    header = log.header
-    null = number(header.get("NULL", Item("", "")).value)
-
-    def first(*keys: str, angle: bool = False, elevation: bool = False) -> float:
-        for item in (header[key] for key in keys if key in header):
-            value = degrees(item.value) if angle else number(item.value)
-            if not math.isnan(value) and value != null and value not in NULLS:
-                length = length_unit(item.unit)
-                return (
-                    value * (length.metres if length else METRES.get(log.unit or "", math.nan)) if elevation else value
-                )
-        return math.nan
-
-    bushing, floor, ground = ("EKB", "KB", "KBE", "ELKB"), ("EDF", "DF"), ("EGL", "GL")
-    reference = header.get("DREF", header.get("LMF", Item("", ""))).value.upper()[:1]
-    preferred = {"D": floor, "R": floor, "G": ground}.get(reference, ())
-    datums = [first(key, elevation=True) for key in ("EREF", *preferred, *bushing, *floor) if key in header]
-    datums.append(first("APD", "APDAT", elevation=True) + first("EPD", "EPDAT", elevation=True))
-    given = [datum for datum in datums if not math.isnan(datum)]
-    easts = ("X", "XCOORD", "XWELL", "XLOC", "EASTING")
-    return Head(
-        first(*easts),
-        first("Y", "YCOORD", "YWELL", "YLOC", "NORTHING"),
-        first("LATI", "LAT", "LATITUDE", angle=True),
-        first("LONG", "LON", "LONGITUDE", angle=True),
-        next(filter(None, given), 0.0 if given else math.nan),
-        first(*ground, elevation=True),
-        next((length_unit(header[key].unit) for key in easts if key in header), None),
-    )

@@ -1,5 +1,6 @@
 """Finding a known well from a name as someone else spelt it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ class WellIndex:
         self._matches = dict(matches or {})
         self._exact: dict[str, set[str]] = {}
         self._spellings: dict[str, set[tuple[str, str, str]]] = {}
+        self._endings: dict[str, set[str]] = {}  # built on first use, once the wells are known
 
     def add(self, well: str, uwi: str = "", *aliases: str) -> None:
         self.uwis[well] = self.uwis.get(well) or uwi
@@ -67,6 +69,15 @@ class WellIndex:
                 f"{text} could be {' or '.join(sorted(wells))}, so it was matched to neither; say which under [matches]"
             )
             self.findings.append(Finding("wells easily confused", message))
+        return next(iter(wells)) if len(wells) == 1 else None
+
+    def find_short(self, text: str) -> str | None:
+        """Return the one well whose name ends in the text, as 15/9-F-12 does in F-12. A number alone is too little."""
+        if not self._endings:
+            for well in self.uwis:
+                for start in re.finditer(r"(?<=\d[\W_])[^\W\d_]", well):
+                    self._endings.setdefault(well_key(well[start.start() :]), set()).add(well)
+        wells = self._endings.get(well_key(text), set()) if re.search(r"\d", text) else set()
         return next(iter(wells)) if len(wells) == 1 else None
 
     def adopt(self, rows: Rows, distinct: bool = False) -> None:

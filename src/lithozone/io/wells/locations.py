@@ -1,20 +1,25 @@
 """Putting wells on one map and one datum, and setting aside the positions and datums that cannot be right."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lithozone.io.names import listed
-from lithozone.io.settings import FILE_NAME, Settings
+from lithozone.io import limits
+from lithozone.io.geodesy import UNSTATED
+from lithozone.io.settings import Settings
 from lithozone.model import Array, Finding
 
+from .crs import map_unit_of
 from .heads import Head
+from .maps import FieldMap, Positions, one_map
 
-_LOWEST, _HIGHEST = -450.0, 5500.0  # metres: the Dead Sea's shore, and the highest rigs
 _RELIEF = 250.0  # metres; a datum this far from its neighbours' needs rough ground to excuse it
 _RIG_HEIGHT = 60.0
 _FAR = 200_000.0
+_SAME_SITE = 1_000.0
+_NEAR_DEGREES = 3.0
 
 
 class Location(NamedTuple):
@@ -28,109 +33,116 @@ class Location(NamedTuple):
 
 def place_wells(
     heads: Mapping[str, Sequence[Head]], mapped: bool, settings: Settings, findings: list[Finding]
-) -> tuple[dict[str, Location], str | None]:
-    """Return each well's place and the map's CRS, from its heads in order of trust.
+) -> tuple[dict[str, Location], FieldMap]:
+    """Return each well's place and the map that they are on, from its heads in order of trust.
 
     ``mapped`` says that some survey is in map coordinates, which the positions must then share.
     """
     names = list(heads)
-    doubts: dict[str, list[str]] = {name: [] for name in names}
+    chart, wrong_positions = _sound_positions(_trusted_positions(heads, settings), mapped, settings, findings)
+    datums, wrong_datums = _sound_datums(heads, chart.positions, findings)
+    doubts: dict[int, tuple[str, ...]] = {}
+    for what, causes in (("suspect position", wrong_positions), ("suspect datum", wrong_datums)):
+        for row, cause in causes.items():
+            doubts[row] = (*doubts.get(row, ()), what)
+            findings.append(Finding(what, f"{cause}; not used", well=names[row]))
+    places = np.column_stack([chart.positions, datums]).tolist()
+    return {
+        name: Location(easting, northing, kb, doubts.get(row, ()))
+        for row, (name, (easting, northing, kb)) in enumerate(zip(names, places, strict=True))
+    }, chart
 
-    def doubt(row: int, what: str, message: str) -> None:
-        doubts[names[row]].append(f"suspect {what}")
-        findings.append(Finding(f"suspect {what}", f"{message}; not used", well=names[row]))
 
-    grid, globe = np.full((2, len(names), 2), np.nan)
-    for row, name in enumerate(names):
-        for head in reversed(heads[name]):
-            if np.isfinite(head.easting + head.northing):
-                scale = (head.xy_unit or settings.map_unit).metres
-                if head.easting or head.northing or np.isnan(grid[row, 0]):
-                    grid[row] = head.easting * scale, head.northing * scale
-            if np.isfinite(head.longitude + head.latitude):
-                globe[row] = head.longitude, head.latitude
+def _trusted_positions(heads: Mapping[str, Sequence[Head]], settings: Settings) -> Positions:
+    """Return each well's most trusted easting and northing, and its most trusted longitude and latitude."""
+    grid, globe = np.full((2, len(heads), 2), np.nan)
+    given = Positions(list(heads), grid, globe, [UNSTATED] * len(heads), [UNSTATED] * len(heads))
+    usual_unit = settings.map_unit.metres
+    for row, own in enumerate(heads.values()):
+        place = (math.nan, math.nan)
+        for head in reversed(own):
+            if math.isfinite(head.easting + head.northing) and (head.easting or head.northing or math.isnan(place[0])):
+                scale = head.xy_unit.metres if head.xy_unit else map_unit_of(head.grid_reference) or usual_unit
+                before, place = place, (head.easting * scale, head.northing * scale)
+                # A survey's header may name the map of a position that the wells table repeats.
+                known = given.grid_references[row] if math.dist(before, place) < _SAME_SITE else UNSTATED
+                grid[row], given.grid_references[row] = place, head.grid_reference.filled_from(known)
+            if math.isfinite(head.longitude + head.latitude):
+                globe[row], given.globe_references[row] = (head.longitude, head.latitude), head.globe_reference
+    return given
+
+
+def _sound_positions(
+    given: Positions, mapped: bool, settings: Settings, findings: list[Finding]
+) -> tuple[FieldMap, dict[int, str]]:
+    """Return the map without the positions that cannot be right, and what is wrong with each of those."""
+    grid, globe = given.grid, given.globe
     # On a local grid a head may well be at zero; among map coordinates, zero is an empty field.
     local = np.isfinite(grid).any() and 0 < np.nanmax(np.abs(grid)) < 100_000
     blank = (grid == 0).any(axis=1) & (not local)
     rough = (globe == globe.round()).any(axis=1)
-    wrong = (
-        (globe == 0).any(axis=1)
-        | (np.abs(globe) > (360, 90)).any(axis=1)
-        | (rough & (2 * rough.sum() < np.isfinite(globe[:, 0]).sum()))
-    )
-    given = grid.copy()
-    given[wrong] = globe[wrong]
+    rough &= 2 * rough.sum() < np.isfinite(globe[:, 0]).sum()
+    wrong = (globe == 0).any(axis=1) | (np.abs(globe) > (360, 90)).any(axis=1) | rough
+    written = np.where(wrong[:, None], globe, grid)
+    causes = {
+        row: f"{written[row, 0]:.10g}, {written[row, 1]:.10g} is not a whole position"
+        for row in np.flatnonzero(blank | wrong).tolist()
+    }
     grid[blank], globe[wrong] = np.nan, np.nan
-    positions, crs = _one_map(names, grid, globe, mapped, settings, findings)
-    for row in np.flatnonzero((blank | wrong) & np.isnan(positions[:, 0])).tolist():
-        doubt(row, "position", f"{given[row, 0]:.10g}, {given[row, 1]:.10g} is not a whole position")
+    for row in _mirrored(globe):
+        causes[row] = f"{globe[row, 0]:.10g}, {globe[row, 1]:.10g} seems to have lost a minus sign that the others have"
+        globe[row] = np.nan
+    chart = one_map(given, mapped, settings, findings)
+    positions = chart.positions
+    causes = {row: cause for row, cause in causes.items() if np.isnan(positions[row, 0])}
     if np.isfinite(positions[:, 0]).sum() >= 4:
         distance = np.linalg.norm(positions - np.nanmedian(positions, axis=0), axis=1)
         for row in np.flatnonzero(distance > max(_FAR, 10 * np.nanquantile(distance, 0.7, method="lower"))).tolist():
-            doubt(row, "position", f"it lies {distance[row] / 1000:,.0f} km from the other wells")
+            causes[row] = f"it lies {distance[row] / 1000:,.0f} km from the other wells"
             positions[row] = np.nan
+    return chart, causes
 
-    datums, grounds = np.full((2, len(names)), np.nan)
-    for row, name in enumerate(names):
-        known = [head for head in heads[name] if np.isfinite(head.kb)]
-        known = [head for head in known if head.kb] or known
-        datums[row] = kb = known[0].kb if known else np.nan
-        grounds[row] = known[0].ground if known else np.nan
-        if known and not _LOWEST < kb < _HIGHEST:
-            doubt(row, "datum", f"no rig stands at {kb:,.1f} m")
-            datums[row] = np.nan
-        elif other := next((head.kb for head in known[1:] if abs(head.kb - kb) > 1), None):
-            findings.append(
-                Finding("datums disagree", f"{kb:.1f} m was used, but a header gives {other:.1f} m", well=name)
-            )
+
+def _mirrored(globe: Array) -> list[int]:
+    """Return the wells far to the east or north that a minus sign would put among others to the west or south."""
+    rows: set[int] = set()
+    for angles in globe.T:
+        if (angles < -_NEAR_DEGREES).any():
+            usual = np.median(angles[angles < -_NEAR_DEGREES])
+            near = min(_NEAR_DEGREES, -usual / 5)  # a region may lie on both sides of Greenwich or the equator
+            rows.update(np.flatnonzero(np.abs(angles + usual) < near).tolist())
+    # Where only a few have the sign, it is they that are wrong, and far from the rest.
+    return sorted(rows) if 2 * len(rows) <= np.isfinite(globe[:, 0]).sum() else []
+
+
+def _sound_datums(
+    heads: Mapping[str, Sequence[Head]], positions: Array, findings: list[Finding]
+) -> tuple[Array, dict[int, str]]:
+    """Return each well's datum, NaN where it cannot be right, and what is wrong with each of those."""
+    datums, grounds = np.full((2, len(heads)), np.nan)
+    at_sea_level = np.zeros(len(heads), dtype=bool)
+    causes = {}
+    for row, (name, own) in enumerate(heads.items()):
+        known = [head for head in own if math.isfinite(head.kb)]
+        known = [head for head in known if head.kb or head.at_sea_level] or known
+        if not known:
+            continue
+        kb, grounds[row], at_sea_level[row] = known[0].kb, known[0].ground, known[0].at_sea_level
+        if not limits.LOWEST_DATUM < kb < limits.HIGHEST_DATUM:
+            causes[row] = f"no rig stands at {kb:,.1f} m"
+            continue
+        datums[row] = kb
+        if others := [head.kb for head in known[1:] if abs(head.kb - kb) > 1]:
+            message = f"{kb:.1f} m was used, but a header gives {others[0]:.1f} m"
+            findings.append(Finding("datums disagree", message, well=name))
     # Depths may all be measured from sea level, but one zero among real datums is an empty field.
-    for row in np.flatnonzero((datums == 0) & np.nan_to_num(datums).any()).tolist():
-        doubt(row, "datum", "it is 0, where other wells' are not")
+    for row in np.flatnonzero((datums == 0) & ~at_sea_level & np.nan_to_num(datums).any()).tolist():
+        causes[row] = "it is 0, where other wells' are not"
         datums[row] = np.nan
-    for row, usual in _odd_datums(datums, grounds, positions):
-        doubt(row, "datum", f"it is {datums[row]:,.1f} m, where the wells around are at about {usual:,.0f} m")
+    for row, usual in _odd_datums(np.where(at_sea_level, np.nan, datums), grounds, positions):
+        causes[row] = f"it is {datums[row]:,.1f} m, where the wells around are at about {usual:,.0f} m"
         datums[row] = np.nan
-    return {
-        name: Location(positions[row, 0], positions[row, 1], datums[row], tuple(doubts[name]))
-        for row, name in enumerate(names)
-    }, crs
-
-
-def _one_map(
-    names: list[str], grid: Array, globe: Array, mapped: bool, settings: Settings, findings: list[Finding]
-) -> tuple[Array, str | None]:
-    """Return positions in metres on one map, projecting latitudes and longitudes where they can be put on it."""
-    on_grid, on_globe = np.isfinite(grid[:, 0]), np.isfinite(globe[:, 0])
-    crs = None if settings.crs is None else settings.coordinate_system.to_string()
-    if not (on_globe & ~on_grid).any():
-        return grid, crs
-    from pyproj import Proj
-
-    longitude, latitude = np.nanquantile(globe, 0.5, axis=0, method="lower")
-    zone = int((longitude + 180) % 360 // 6) + 1
-    projection = (
-        Proj(settings.coordinate_system) if crs else Proj(proj="utm", zone=zone, south=latitude < 0, ellps="WGS84")
-    )
-    projected = np.column_stack(projection(globe[:, 0], globe[:, 1]))
-    projected *= settings.coordinate_system.axis_info[0].unit_conversion_factor if crs else 1
-    projected[~np.isfinite(projected).all(axis=1)] = np.nan
-    if crs:
-        return np.where(on_grid[:, None], grid, projected), crs
-    shifts = (grid - projected)[on_grid & on_globe]
-    if len(shifts) and np.abs(shifts).max() < 500:  # the same zone, perhaps on another geodetic datum
-        return np.where(on_grid[:, None], grid, projected + np.median(shifts, axis=0)), None
-    use_grid = mapped or on_grid.sum() >= on_globe.sum()
-    if (lost := on_globe & ~on_grid if use_grid else on_grid & ~on_globe).any():
-        wells = listed(name for name, dropped in zip(names, lost, strict=True) if dropped)
-        message = f"{wells}: left off the map, as others are placed by {'easting' if use_grid else 'latitude'}"
-        findings.append(Finding("two kinds of position", f"{message}; to use both, set crs in {FILE_NAME}"))
-    if use_grid:
-        return grid, None
-    crs = f"EPSG:{(32700 if latitude < 0 else 32600) + zone}"
-    findings.append(
-        Finding("positions projected", f"latitudes and longitudes were put in UTM zone {zone} ({crs})", "note")
-    )
-    return projected, crs
+    return datums, causes
 
 
 def _odd_datums(datums: Array, grounds: Array, positions: Array) -> list[tuple[int, float]]:
@@ -147,7 +159,7 @@ def _odd_datums(datums: Array, grounds: Array, positions: Array) -> list[tuple[i
         if np.isfinite(distance).sum() > 8:
             around = around[np.argpartition(distance, 8)[:8]]
         usual = np.median(datums[around])
-        apart, spread = abs(datums[row] - usual), np.median(np.abs(datums[around] - usual))
-        if apart > max(_RELIEF, 6 * spread) or (too_tall[row] and abs(grounds[row] - usual) < apart / 2):
+        apart, relief = abs(datums[row] - usual), np.median(np.abs(datums[around] - usual))
+        if apart > max(_RELIEF, 6 * relief) or (too_tall[row] and abs(grounds[row] - usual) < apart / 2):
             odd.append((int(row), float(usual)))
     return odd

@@ -1,4 +1,4 @@
-"""Reading deviation surveys and checkshots."""
+"""Reading deviation surveys."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,31 +7,42 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lithozone.io import limits
+from lithozone.io.geodesy import UNSTATED, georeference
 from lithozone.io.logs.files import rows_by_well
 from lithozone.io.measures import Length, length_unit, number
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
+from lithozone.io.tables.cells import NULLS
 from lithozone.io.tables.files import read_tables
 from lithozone.io.tables.table import Table
-from lithozone.io.tops.depths import depths_along
-from lithozone.model import Array, Checkshots, Trajectory, Well
+from lithozone.io.tables.unread import report_unread
+from lithozone.model import Array, Trajectory
 
+from .angles import North, north_of, read_angles
 from .heads import Head
+from .stations import EAST_OFFSET, NORTH_OFFSET, Stations, check_path, read_stations
 
-_EAST_OFFSET = ("dx", "east", "ew", "e", "eastwest", "xoffset", "eastoffset", "offsetew", "ewoffset", "localeast")
-_NORTH_OFFSET = ("dy", "north", "ns", "n", "northsouth", "yoffset", "northoffset", "offsetns", "nsoffset", "localnorth")
-_EAST, _NORTH = (*h.EASTING, *_EAST_OFFSET), (*h.NORTHING, *_NORTH_OFFSET)
+_EAST, _NORTH = (*h.EASTING, *EAST_OFFSET), (*h.NORTHING, *NORTH_OFFSET)
 _VERTICAL = (*h.TVDSS, *h.ELEVATION, *h.TVD)
-_TIMES = (*h.TWT, *h.OWT)
+_SITE = 100.0  # metres; coordinates this near to zero at the head are offsets, and not on a map
+_HARMLESS_GUESS = 10.0  # metres by which the path above a deep first station may be out without a warning
 
 
 @dataclass(frozen=True)
 class Survey:
-    """A well's path in metres, and whatever its file says of the head."""
+    """A well's path in metres.
+
+    ``head`` is what the title says of the well's head, and ``implied_head`` what the columns do.
+    ``angles`` holds the inclination and azimuth of the file's stations, which are the last of the path's.
+    ``turn_from_offsets`` is the degrees by which the path was turned from the file's own offsets, to its map's north.
+    """
 
     trajectory: Trajectory
     head: Head = field(default_factory=Head)
-    angles: Array | None = None  # inclination and azimuth at each station, as written
+    angles: Array | None = None
+    north: North = "grid"
+    implied_head: Head = field(default_factory=Head)
+    turn_from_offsets: float = 0.0
 
 
 def has_angles(keys: set[str]) -> bool:
@@ -42,22 +53,11 @@ def is_survey(keys: set[str]) -> bool:
     return has_angles(keys) or h.has(keys, h.MD, _VERTICAL, _EAST, _NORTH)
 
 
-def is_checkshots(keys: set[str]) -> bool:
-    return h.has(keys, (*h.MD, *_VERTICAL), _TIMES)
-
-
 def survey_tables(source: Source) -> list[Table]:
     tables = read_tables(source, is_survey, whole_rows=True)
     if not tables:
         wanted = "md, inclination and azimuth, or md, easting, northing and tvdss"
         raise source.refusal(f"no row of headings makes a survey; head the columns {wanted}")
-    return tables
-
-
-def checkshot_tables(source: Source) -> list[Table]:
-    tables = read_tables(source, is_checkshots, whole_rows=True)
-    if not tables:
-        raise source.refusal("no row of headings makes checkshots; head the columns md or tvdss, and twt")
     return tables
 
 
@@ -71,10 +71,10 @@ def split_wells(tables: list[Table]) -> Iterator[tuple[Table, str]]:
 
 def read_survey(table: Table, choose_unit: Callable[[Array], Length]) -> tuple[Survey, Length]:
     """Return one well's survey and its depth unit, which ``choose_unit`` gives from the depths if none is stated."""
-    depth, dip, bearing = table.find(h.MD), table.find(h.INCLINATION), table.find(h.AZIMUTH)
-    if not is_survey({heading.key for heading in table.headings}):
+    depth, keys = table.take("md", h.MD), {heading.key for heading in table.headings}
+    if not is_survey(keys):
         raise table.source.refusal("its survey has no depth, inclination or azimuth", table.lines[0])
-    table = _stations(table, depth)
+    table = _in_order(table, depth)
     md = table.numbers(depth)
     unit = table.depth_unit(depth) or choose_unit(md)
     md = md * unit.metres
@@ -83,51 +83,82 @@ def read_survey(table: Table, choose_unit: Callable[[Array], Length]) -> tuple[S
             f"a depth is past {limits.DEEPEST:,.0f} m; correct it", table.lines[np.abs(md).argmax()]
         )
 
-    def lengths(synonyms: tuple[str, ...], default: Length = unit) -> Array:
-        column = table.find(synonyms)
-        own = None if column is None else table.headings[column].length
-        return table.numbers(column) * (own or default).metres
+    stations = read_stations(table, unit, needed=not has_angles(keys))
+    survey = _by_angles(table, md, stations) if has_angles(keys) else _by_positions(table, md, stations)
+    report_unread(table)
+    titled = _titled_head(table, unit)
+    implied = replace(survey.implied_head, grid_reference=titled.grid_reference)
+    return replace(survey, head=titled, implied_head=implied), unit
 
-    head = _titled_head(table, unit)
-    if dip is not None and bearing is not None:
-        angles = _angles(table, dip, bearing)
-        path = Trajectory.from_angles(md, *angles)
-        if md[0] > 0:  # a survey that starts deep is tied in by its first station
-            tie = np.array([lengths(_EAST_OFFSET)[0], lengths(_NORTH_OFFSET)[0], lengths(h.TVD)[0]])
-            known = np.abs(tie) <= md[0] + 0.5
-            path = replace(path, points=path.points + np.where(known, tie - path.points[0], 0))
-        return Survey(path, head, np.column_stack(angles)), unit
 
-    xy_unit = table.xy_unit(table.find(h.EASTING)) or table.source.settings.map_unit
-    mapped = table.find(h.EASTING) is not None and table.find(h.NORTHING) is not None
-    east, north = (
-        (lengths(h.EASTING, xy_unit), lengths(h.NORTHING, xy_unit)) if mapped else (lengths(_EAST), lengths(_NORTH))
-    )
-    subsea = table.find(h.TVDSS, h.ELEVATION) is not None and (mapped or table.find(h.TVD) is None)
-    down = lengths((*h.TVDSS, *h.ELEVATION) if subsea else h.TVD)
-    points = np.column_stack([east, north, -down if down[-1] < down[0] else down])
+def _by_angles(table: Table, md: Array, own: Stations) -> Survey:
+    """Follow the angles by minimum curvature, and check the path against the file's own positions."""
+    down = own.tvd if np.isfinite(own.tvd).all() else own.tvdss
+    inclination, azimuth = read_angles(table, md, down)
+    path = Trajectory.from_angles(md, inclination, azimuth)
+    north = north_of(table)
+    has_map = np.isfinite(own.mapped).all() and np.abs(own.mapped[0]).max() > md[0] + _SITE
+    offsets = own.offsets if has_map or np.isfinite(own.offsets).any() else own.mapped
+    turn, scale = check_path(table, path, own.mapped if has_map else offsets, down)
+    unturned, path = path, path.turned(turn)
+    ends = [np.linalg.norm(np.diff((way.points[:, :2] - offsets)[[0, -1]], axis=0)) for way in (unturned, path)]
+    turn_from_offsets = turn if ends[0] < ends[1] else 0.0
+    mapped = own.mapped / scale if has_map else np.full_like(own.mapped, np.nan)
+    angles = np.column_stack([inclination, azimuth])
+    north = "grid" if has_map else north
+
+    if md[0] > 0:  # a survey that starts deep is tied in by its first station
+        tie = np.append(offsets[0], own.tvd[0])
+        known = np.abs(tie) <= md[0] + 0.5
+        doubtful = not known.all() and md[0] * np.sin(np.radians(inclination[0])) > _HARMLESS_GUESS
+        if doubtful and has_map and np.isfinite(own.tvdss[0]):
+            points = path.points - path.points[0] + np.append(mapped[0], own.tvdss[0])
+            return Survey(replace(path, points=points, absolute=True), angles=angles)
+        if doubtful:
+            message = (
+                f"it starts at {md[0]:,.0f} m with no tie-in, so the path above is assumed: an arc from a vertical head"
+            )
+            table.source.report("survey starts deep", f"{message}; add its TVD, east and north", line=table.lines[0])
+            path = Trajectory.from_angles([0, *md], [0, *inclination], [0, *azimuth]).turned(turn)
+        points = path.points.copy()
+        points[-len(md) :] += np.where(known, tie - points[-len(md)], 0)
+        path = replace(path, points=points)
+        mapped = mapped * np.nan if doubtful else mapped
+    first = path.points[-len(md)]
+    easting, northing = mapped[0] - first[:2]
+    implied = Head(easting, northing, kb=round(own.tvd[0] - own.tvdss[0], 4), xy_unit=Length("m"))
+    return Survey(path, Head(), angles, north, implied, turn_from_offsets)
+
+
+def _by_positions(table: Table, md: Array, own: Stations) -> Survey:
+    """Join a survey's positions by straight lines."""
+    mapped = np.isfinite(own.mapped).any(axis=0).all()
+    subsea = np.isfinite(own.tvdss).any() and (mapped or np.isnan(own.tvd).all())
+    across = own.mapped if mapped else np.where(np.isnan(own.offsets), own.mapped, own.offsets)
+    points = np.column_stack([across, own.tvdss if subsea else own.tvd])
     _check_points(table, md, points)
+    head = Head()
     if subsea and mapped:
-        return Survey(Trajectory(md, points, absolute=True), head), unit
+        if georeference(table.title) != UNSTATED:  # so that the map which the title names is taken up
+            head = Head(points[0, 0], points[0, 1], xy_unit=Length("m"))
+        return Survey(Trajectory(md, points, absolute=True), implied_head=head)
     if subsea:
         if md[0] > 0:
             raise table.source.refusal("it has offsets and TVDSS but starts below the datum; add a column of TVD")
-        head, points = replace(head, kb=-points[0, 2]), points - [0, 0, points[0, 2]]
-    elif mapped and np.abs(points[0, :2]).max() > md[0] + 100:
-        head, points = (
-            replace(head, easting=east[0], northing=north[0], xy_unit=Length("m")),
-            points - [east[0], north[0], 0],
-        )
-    return Survey(Trajectory(md, points), head), unit
+        head, points = Head(kb=-points[0, 2]), points - [0, 0, points[0, 2]]
+    elif mapped and np.abs(points[0, :2]).max() > md[0] + _SITE:
+        head, points = Head(points[0, 0], points[0, 1], xy_unit=Length("m")), points - [*points[0, :2], 0]
+    return Survey(Trajectory(md, points), north="grid" if mapped else north_of(table), implied_head=head)
 
 
-def _stations(table: Table, depth: int | None) -> Table:
+def _in_order(table: Table, depth: int | None) -> Table:
     """Return the rows that have a depth, in order, once each."""
     md = table.numbers(depth)
     rows = np.flatnonzero(np.isfinite(md))
     if not rows.size:
         raise table.source.refusal("none of its rows has a depth")
-    if len(rows) < len(md):
+    end_mark = np.isnan(md[-1]) and number(table.cell(len(md) - 1, 0)) in NULLS  # ResInsight ends a path with -999
+    if len(rows) + end_mark < len(md):
         table.source.report(
             "row without a depth", f"{len(md) - len(rows)} rows were left out", line=table.lines[np.isnan(md).argmax()]
         )
@@ -140,19 +171,6 @@ def _stations(table: Table, depth: int | None) -> Table:
         row = rows[(steps == 0).argmax()]
         table.source.report("repeated depth", f"{md[row]:g} is repeated; the first was kept", "note", table.lines[row])
     return table if len(rows) == len(md) and (steps > 0).all() and rows[0] == 0 else table.rows(rows[steps > 0])
-
-
-def _angles(table: Table, dip: int, bearing: int) -> tuple[Array, Array]:
-    inclination, azimuth = (
-        table.numbers(column, strict=True) * (180 / np.pi if table.headings[column].unit == "rad" else 1)
-        for column in (dip, bearing)
-    )
-    azimuth[np.isnan(azimuth) & (inclination == 0)] = 0
-    for column, wrong in ((dip, ~((inclination >= 0) & (inclination <= 180))), (bearing, ~(np.abs(azimuth) <= 720))):
-        if wrong.any():
-            problem = f"{table.headings[column].text} is {table.cell(wrong.argmax(), column) or 'empty'}"
-            raise table.source.refusal(f"{problem}, which is no such angle; correct it", table.lines[wrong.argmax()])
-    return inclination, azimuth
 
 
 def _check_points(table: Table, md: Array, points: Array) -> None:
@@ -175,35 +193,6 @@ def _titled_head(table: Table, unit: Length) -> Head:
 
     (easting, xy_unit), (northing, _) = item("x-coordinate"), item("y-coordinate")
     kb, kb_unit = item(r"(?:well datum|well kb|^\W*r?kb\b)")
-    return Head(easting, northing, kb=kb * (kb_unit or unit).metres, xy_unit=xy_unit)
-
-
-def shot_depths(table: Table) -> int | None:
-    return table.find(h.MD, _VERTICAL)
-
-
-def read_checkshots(table: Table, well: Well, unit: Length) -> Checkshots:
-    """Return one well's checkshots, placing any vertical depths along its hole."""
-    depth, time = shot_depths(table), table.find(_TIMES)
-    assert depth is not None and time is not None
-    kind = table.headings[depth].key
-    depths, twt = table.numbers(depth) * unit.metres, np.abs(table.numbers(time))
-    if kind in (*h.TVDSS, *h.ELEVATION) and np.nansum((depths - np.nanmean(depths)) * twt) < 0:
-        depths = -depths
-    md = depths if kind in h.MD else depths_along(well, depths, subsea=kind not in h.TVD)
-    known = np.isfinite(md + twt)
-    md, place = np.unique(md[known], return_inverse=True)
-    if len(md) < 2:
-        raise table.source.refusal("fewer than two rows have a time and a depth in the hole; TVDSS needs a datum")
-    twt = np.bincount(place, twt[known]) / np.bincount(place) * (2 if table.headings[time].key in h.OWT else 1)
-    # Sound crosses rock at 1 to 8 km/s, so only one of seconds and milliseconds can be right.
-    in_seconds = 2 * np.ptp(md) > 100 * np.ptp(twt)
-    if table.headings[time].unit == ("ms" if in_seconds else "s"):
-        table.source.report(
-            "unit repaired", f"its times fit only {'seconds' if in_seconds else 'milliseconds'}; read so"
-        )
-    rising = twt > np.maximum.accumulate(np.append(-np.inf, twt[:-1]))
-    if not rising.all():
-        message = f"time does not increase at {md[~rising][0] / unit.metres:g}; {(~rising).sum()} shots were left out"
-        table.source.report("checkshots out of order", message)
-    return Checkshots(md[rising], twt[rising] * (1000 if in_seconds else 1))
+    return Head(
+        easting, northing, kb=kb * (kb_unit or unit).metres, xy_unit=xy_unit, grid_reference=georeference(table.title)
+    )

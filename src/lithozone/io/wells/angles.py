@@ -1,0 +1,112 @@
+"""A survey's inclinations and azimuths, in whichever convention its file uses."""
+
+import re
+from typing import Literal
+
+import numpy as np
+
+from lithozone.io.measures import degrees
+from lithozone.io.tables import headings as h
+from lithozone.io.tables.compass import sexagesimal
+from lithozone.io.tables.table import Table
+from lithozone.model import Array
+
+North = Literal["grid", "true", "magnetic"]
+
+_DEGREES_IN = {"rad": 180 / np.pi, "gon": 0.9}
+_BEARING = re.compile(r"(?i)([NS])\s*(\d[^a-z]*?)\s*([EW])")
+_POINTS = {"N": 0.0, "NE": 45.0, "E": 90.0, "SE": 135.0, "S": 180.0, "SW": 225.0, "W": 270.0, "NW": 315.0}
+_COLLAR = 50.0  # metres; no hole turns from vertical to flat in less
+_TITLED_NORTH = re.compile(
+    r"(?i)(?:north[ _]?ref\w*|azimuths?\b[^\n]{0,25}?\bref\w*|azimuths?\s+(?:are|in|from))"
+    r"\W+(?:\w+\s+){0,3}?(true|grid|mag)"
+)
+
+
+def read_angles(table: Table, md: Array, tvd: Array) -> tuple[Array, Array]:
+    """Return degrees from the vertical, and clockwise from north. ``tvd`` is the file's own, or NaN."""
+    dip, bearing = table.take("inclination", h.INCLINATION), table.take("azimuth", h.AZIMUTH)
+    assert dip is not None and bearing is not None
+    written, azimuth = _in_degrees(table, dip), _in_degrees(table, bearing)
+    inclination = _from_vertical(table, dip, written, md, tvd)
+    in_radians = written.any() and np.array_equal(inclination, np.degrees(written))
+    if in_radians and not table.headings[bearing].unit and not (np.abs(azimuth) > 2 * np.pi).any():
+        azimuth = np.degrees(azimuth)
+    azimuth[np.isnan(azimuth) & (inclination == 0)] = 0
+    for column, wrong in ((dip, ~((inclination >= 0) & (inclination <= 180))), (bearing, ~(np.abs(azimuth) <= 720))):
+        if wrong.any():
+            problem = f"{table.headings[column].text} is {table.cell(wrong.argmax(), column) or 'empty'}"
+            raise table.source.refusal(f"{problem}, which is no such angle; correct it", table.lines[wrong.argmax()])
+    return inclination, azimuth
+
+
+def north_of(table: Table) -> North:
+    """Return the north that the azimuths' heading or the title gives; grid north if neither does."""
+    column = table.find(h.AZIMUTH)
+    headed = re.search("true|tn$|grid|gn$|mag", "" if column is None else table.headings[column].key)
+    titled = _TITLED_NORTH.search(table.title)
+    word = headed[0] if headed else titled[1].lower() if titled else "grid"
+    return "true" if word[0] == "t" else "magnetic" if word[0] == "m" else "grid"
+
+
+def _in_degrees(table: Table, column: int) -> Array:
+    heading = table.headings[column]
+    angles, worded = table.parse(column)
+    if not worded.any():
+        angles = table.numbers(column) * _DEGREES_IN.get(heading.unit, 1)
+    elif (bearings := _bearings(table.text(column), angles)) is not None and table.taken[column] == "azimuth":
+        angles = bearings
+    elif any(re.search("[°':d ]", text) for text in table.text(column)[worded]):
+        angles = sexagesimal(table, column, strict=True)
+    else:
+        table.report_unread(column, worded, refuse=True)
+    minutes = table.take(f"minutes of {table.taken[column]}", (f"{heading.key}min", f"{heading.key}minutes"))
+    return angles if minutes is None else angles + np.copysign(np.nan_to_num(table.numbers(minutes)), angles) / 60
+
+
+def _bearings(texts: Array, plain: Array) -> Array | None:
+    """Return quadrant bearings, such as S45W, as azimuths; None if there are none, or other words among them."""
+    azimuths = plain.copy()
+    for row in np.flatnonzero(np.isnan(plain) & (texts != "")):
+        if quadrant := _BEARING.fullmatch(texts[row]):
+            angle = degrees(quadrant[2])
+            from_north = angle if quadrant[1] in "Nn" else 180 - angle
+            azimuths[row] = (from_north if quadrant[3] in "Ee" else -from_north) % 360 if angle <= 90 else np.nan
+        elif texts[row].upper() in _POINTS:
+            azimuths[row] = _POINTS[texts[row].upper()]
+        else:
+            return None
+    return azimuths
+
+
+def _from_vertical(table: Table, column: int, angles: Array, md: Array, tvd: Array) -> Array:
+    """Return inclinations from the vertical. Mining and groundwater surveys count dip from the horizontal."""
+    heading = table.headings[column]
+    if heading.stated or "vertical" in heading.remarks or not (np.abs(angles) <= 180).all():
+        return angles
+    downward_is_negative = angles[0] < 0 and np.median(angles) < 0
+    from_horizontal = 90 + angles if downward_is_negative else np.abs(90 - angles)
+    readings = {"": angles, "from the horizontal": from_horizontal}
+    if not heading.unit and np.abs(angles).max() <= np.pi:
+        readings["in radians"] = np.degrees(angles)
+    if "horizontal" in heading.remarks or (downward_is_negative and angles[0] < -10):
+        return from_horizontal
+    if np.isfinite(tvd).all() and len(md) > 1:
+        misfit = {name: _tvd_misfit(md, reading, tvd) for name, reading in readings.items()}
+        best = min(misfit, key=misfit.__getitem__)
+        chosen = best if misfit[""] > 10 * misfit[best] + 1 else ""
+        cause = "only that fits its vertical depths"
+    else:
+        steepest = 45 if heading.key.startswith("dip") else 75
+        chosen = "from the horizontal" if md[0] < _COLLAR and steepest <= angles[0] <= 90 else ""
+        cause = "the hole would otherwise be nearly flat at its head"
+    if chosen:
+        remedy = f'if it is not, set inclination = "{heading.text}" under [columns.surveys]'
+        table.source.report("inclination repaired", f"{heading.text} was read {chosen}, since {cause}; {remedy}")
+    return readings[chosen]
+
+
+def _tvd_misfit(md: Array, inclination: Array, tvd: Array) -> float:
+    """Return how far, at most, depths by the average-angle method are from the file's own."""
+    drops = np.diff(md) * np.cos(np.radians(inclination[1:] + inclination[:-1]) / 2)
+    return float(np.abs(np.cumsum(drops) - (tvd[1:] - tvd[0])).max())
