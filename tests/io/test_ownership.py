@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import lasio
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,6 +81,16 @@ def test_a_file_of_ours_that_a_field_reads_is_the_user_s(tmp_path, name, setting
     assert pd.read_csv(tmp_path / name).empty
 
 
+def test_a_script_that_exports_under_a_field_s_names_can_be_run_again(tmp_path):
+    for gamma in (1.0, 2.0):
+        lz.io.write_logs(LOGS.assign(GR=gamma), tmp_path / "alone/logs", "las")
+        lz.io.write_logs(LOGS, tmp_path / "field/logs/a.las", stamp=False)
+        lz.io.write_tops(PICKS, tmp_path / "field/tops.csv")
+    assert lasio.read(tmp_path / "alone/logs/W-1.las")["GR"][0] == 2
+    with pytest.raises(lz.InputError, match="part of a field's own data"):
+        lz.io.write_logs(LOGS.assign(GR=0.0), tmp_path / "field/logs/a.las")
+
+
 def test_a_command_offers_to_overwrite_and_may_convert_into_a_field_again(command, tmp_path):
     field_of(tmp_path, {"logs/a.las": las(), "tops.csv": "well,top,md\nW-1,A,1000", "new.csv": "well,top,md\nW-1,B,9"})
     words = ("convert", tmp_path / "new.csv", "--out", tmp_path / "tops.csv")
@@ -135,6 +146,7 @@ def test_a_killed_writer_s_folder_is_removed_and_a_living_one_s_is_not(tmp_path)
 
 FULL = """
 import resource, signal, sys
+import lasio
 import numpy as np, pandas as pd, lithozone as lz
 table = pd.DataFrame({"well": "W", "md": np.arange(3000.0), "unit": "m", "GR": np.random.rand(3000)})
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

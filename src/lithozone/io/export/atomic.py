@@ -45,7 +45,7 @@ def replacing(path: str | Path, inputs: Iterable[Path] = (), *, overwrite: bool 
             target.parent.mkdir(parents=True, exist_ok=True)
             yield target
             return
-        check_target(target, inputs)
+        check_replaceable([target], inputs)
         with _scratch_in(target.parent) as scratch:
             yield scratch / target.name
             _move_in(scratch, target.parent, Ownership(inputs), record=not overwrite)
@@ -105,6 +105,12 @@ def check_targets(paths: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
     _check(targets, Ownership(inputs))
 
 
+def check_replaceable(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse, before they are made, the files that could not be replaced whatever the new ones held."""
+    targets = [path for path in paths if not is_scratch(path)]
+    _check(targets, Ownership(inputs), may_be_same=True)
+
+
 def check_folder(folder: Path) -> None:
     """Refuse a folder for results that cannot be made or written to."""
     nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.lexists(place))
@@ -130,7 +136,7 @@ def naming_errors(target: Path) -> Iterator[None]:
         raise WriteError(error.errno, os.strerror(error.errno), str(destination(target))) from error
 
 
-def _check(targets: Iterable[Path], owner: Ownership) -> None:
+def _check(targets: Iterable[Path], owner: Ownership, may_be_same: bool = False) -> None:
     for target in targets:
         if target.is_dir():
             raise InputError(f"{target} is a folder; give a file name")
@@ -139,7 +145,7 @@ def _check(targets: Iterable[Path], owner: Ownership) -> None:
         if not target.is_file():
             raise InputError(f"{target} is not an ordinary file; give a file name")
         with naming_errors(target):
-            owner.check(target)
+            owner.check(target, may_be_same)
             target.open("rb+").close()  # fails if it is read-only, or open in a spreadsheet on Windows
 
 
@@ -165,7 +171,8 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
 def _move_in(scratch: Path, folder: Path, owner: Ownership, record: bool = True) -> None:
     """Move every file of a scratch folder into place, once all are safely on the disk and may replace what is there."""
     moves = {folder / path.relative_to(scratch): path for path in scratch.rglob("*") if path.is_file()}
-    _check(moves, owner)
+    for target, made in moves.items():
+        _check([target], owner, may_be_same=target.is_file() and checksum(target) == checksum(made))
     checksums = {}
     for target, made in moves.items():
         with naming_errors(target), made.open("rb+") as file:

@@ -17,7 +17,7 @@ from lithozone.model import METRES, Array, Well
 from lithozone.model.curves import CATALOGUE
 from lithozone.runtime.monitor import track
 
-from .atomic import check_targets, replacing, staging
+from .atomic import check_replaceable, replacing, staging
 from .columns import Codes, coded, one_unit, significant, well_rows
 from .record import RECORD
 from .spelling import ascii_spellings, spellings_lines, to_ascii
@@ -74,7 +74,7 @@ def write_las(
         # Recorded from outside, the folder holds LAS files alone, and other programs can load all that is in it.
         folder, names = folder.parent, {well: f"{folder.name}/{name}" for well, name in names.items()}
     targets = [folder / name for name in names.values()]
-    check_targets(targets, inputs)
+    check_replaceable(targets, inputs)
 
     md = significant(table["md"].to_numpy(dtype=float))
     columns, codes = (

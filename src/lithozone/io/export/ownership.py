@@ -5,7 +5,8 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 from lithozone.io.settings import FILE_NAME, PARTS
@@ -16,6 +17,7 @@ from .unrecorded import earlier_writer, looks_like_a_result
 
 _NEVER_READ = (".lzm", ".html", ".png", ".pdf", ".svg")
 _LOGS = (".las", ".dlis", ".csv", ".xlsx", ".parquet", ".rmswell", ".w", ".zip")
+_LOOKED_AT = 200  # files in a folder named logs, before it is taken for something else
 
 _overwriting: ContextVar[bool] = ContextVar("overwriting", default=False)
 
@@ -41,6 +43,7 @@ class Ownership:
         self._inputs = list(inputs)
         self._conversion = f"from {Path(self._inputs[0]).name!a}" if len(self._inputs) == 1 else None
         self.writer = writer or self._conversion or ""
+        self._has_more_than = cache(_has_more_than)
         self._records: dict[Path, Record] = {}
         self._fields: dict[Path, list[Path] | None] = {}
 
@@ -49,8 +52,8 @@ class Ownership:
             self._records[folder] = Record(folder)
         return self._records[folder]
 
-    def check(self, path: Path) -> None:
-        """Refuse an existing file that may not be replaced."""
+    def check(self, path: Path, may_be_same: bool = False) -> None:
+        """Refuse an existing file that may not be replaced. A field loses nothing if the new one is the same."""
         if self._is_input(path):
             raise InputError(f"{path} is one of the inputs and is never overwritten; choose another name")
         if _overwriting.get() or path.stat().st_size == 0:
@@ -61,7 +64,7 @@ class Ownership:
         if writer is None and not looks_like_a_result(path):
             raise _refusal(f"{path} is not a file that lithozone wrote there")
         converted_again = writer is not None and writer == self._conversion
-        if not converted_again and self._field_reads(path):
+        if not (converted_again or may_be_same) and self._field_reads(path):
             raise _refusal(f"{path} is part of a field's own data")
 
     def is_in_doubt(self, path: Path) -> bool:
@@ -109,7 +112,7 @@ class Ownership:
             if (named := self._fields[root]) is None:
                 continue
             first = Path(whole.parts[len(root.parts)])
-            if first.stem.casefold() in PARTS or whole in named:
+            if whole in named or (first.stem.casefold() in PARTS and self._has_more_than(root, first)):
                 return True
             if first.name != "results" and any(whole.is_relative_to(place) for place in named):
                 return True
@@ -132,10 +135,17 @@ def is_field(folder: Path) -> bool:
         if (folder / FILE_NAME).is_file():
             return True
         for name in ("logs", "Logs", "LOGS"):
-            in_folder = (path.suffix.lower() in _LOGS for path in (folder / name).rglob("*"))
+            in_folder = (path.suffix.lower() in _LOGS for path in islice((folder / name).rglob("*"), _LOOKED_AT))
             if any(in_folder) or any((folder / name).with_suffix(suffix).is_file() for suffix in _LOGS):
                 return True
     return False
+
+
+def _has_more_than(root: Path, entry: Path) -> bool:
+    """Say whether a field has other data than this entry. An export that is named logs does not make a field alone."""
+    if (root / FILE_NAME).exists():
+        return True
+    return any(other.stem.casefold() in PARTS and other.name != entry.name for other in root.iterdir())
 
 
 def _named_places(root: Path) -> list[Path]:
