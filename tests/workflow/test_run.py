@@ -80,6 +80,11 @@ def test_facies_are_classified_in_a_field_without_tops(tmp_path):
         (2, ["--out", "{}/logs/new"], "read back"),
         (2, ["--out", "{}/tops.csv"], "is a file"),
         (2, ["--set", "facies.tres=5"], "no setting 'tres'"),
+        (2, ["--curve", "NOPE"], "has the curve NOPE"),
+        (2, ["--set", "facies.curves=NOPE"], "has the curve NOPE"),
+        (2, ["--set", "facies.cleaning=pauto"], "cleaning cannot be"),
+        (2, ["--set", "networks=1"], "networks cannot be"),
+        (2, ["--folds", "1"], "folds cannot be 1"),
     ],
 )
 def test_a_run_that_cannot_work_writes_nothing(command, tmp_path, blind, options, cause):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from queue import SimpleQueue
 
 from lithozone import tops
-from lithozone.model import Field, InputError
+from lithozone.model import Field, MissingData
 from lithozone.runtime.monitor import monitor, track
 
 FEW_WELLS = 100  # interpreted; up to here every well is scored, and past it one fifth of them
@@ -17,7 +17,7 @@ FEW_WELLS = 100  # interpreted; up to here every well is scored, and past it one
 
 @contextmanager
 def blind_check(field: Field, picker: tops.Picker, folds: int | None) -> Iterator[Callable[[], tops.Validation]]:
-    """Yield a function that returns the picker's validation, or raises why there is none.
+    """Yield a function that returns the picker's validation, or raises why there is none. It validates once.
 
     Each fold trains afresh, which is most of a small field's run and keeps little more than one core busy.
     So there it goes on beside the block. A large field's waits its turn, since memory is then the limit.
@@ -26,7 +26,7 @@ def blind_check(field: Field, picker: tops.Picker, folds: int | None) -> Iterato
         yield _turned_off
         return
     if field.horizons["well"].nunique() > FEW_WELLS:
-        yield partial(tops.validate, field, replace(picker), folds or 5, rounds=None if folds else 1)
+        yield cache(partial(tops.validate, field, replace(picker), folds or 5, rounds=None if folds else 1))
         return
 
     left, count = threading.Event(), folds or 3
@@ -43,8 +43,9 @@ def blind_check(field: Field, picker: tops.Picker, folds: int | None) -> Iterato
             return tops.validate(field, replace(picker), count)
 
     def result() -> tops.Validation:
-        for _ in track(iter(finished.get, None), "Validating", count):
-            pass
+        if not future.done():
+            for _ in track(iter(finished.get, None), "Validating", count):
+                pass
         return future.result()
 
     with ThreadPoolExecutor(1) as pool:
@@ -57,4 +58,4 @@ def blind_check(field: Field, picker: tops.Picker, folds: int | None) -> Iterato
 
 
 def _turned_off() -> tops.Validation:
-    raise InputError("validation was turned off")
+    raise MissingData("validation was turned off")

@@ -1,6 +1,6 @@
 """The tops step of a run: train, pick and audit, and write the tables."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,26 +12,38 @@ from lithozone.report.page import Section
 from lithozone.report.tops import panel_section, review_section, tops_in_words
 from lithozone.report.tops_validation import accuracy_in_words, validation_section
 
+from .pickers import is_fitted, picker_extras
+
 TOPS_MODEL = "tops-model.lzm"
+
+#: What the step may write, and what each holds.
+TOPS_FILES = {
+    "picks.csv": "Every top of every well, with its range and status.",
+    "picks-petrel.txt": "The same as Petrel well tops.",
+    "review-queue.csv": "Picks to check, most doubtful first.",
+    "zone-thicknesses.csv": "Along the hole and vertically.",
+    "zone-logs": "The zones of each well as a discrete LAS curve.",
+    "audit.csv": "Your own picks against blind ones, worst first.",
+    "blind-picks.csv": "Blind picks beside the interpreter's.",
+    TOPS_MODEL: "The trained picker, for `--model`. It holds parts of your logs and tops.",
+}
 
 
 @dataclass(eq=False)
 class TopsStep:
-    """``picks`` holds every top of every well. ``files`` describes what was written, by name."""
+    """``picks`` holds every top of every well."""
 
     picker: tops.Picker
     picks: pd.DataFrame
     queue: pd.DataFrame
     audit: pd.DataFrame | None
-    files: dict[str, str] = field(default_factory=dict)
 
 
 def tops_step(field: Field, picker: tops.Picker, out: Path) -> TopsStep:
     """Pick and audit the field, first training a copy of the picker if it is not trained."""
-    trained = hasattr(picker, "order_")
+    trained = is_fitted(picker)
     picker = picker if trained else replace(picker).fit(field)
-    audited = isinstance(picker, tops.TopPicker) and tops.pick_and_audit(field, picker)
-    found, audit = audited or (picker.predict(field), None)
+    found, audit = picker_extras(picker).pick_and_audit(field, picker)
     complete = field.select(field.wells.keys() - set(found["well"]))
     picks = pd.concat([found, tops.pick_table(field, picker.order_, complete, [])], ignore_index=True)
     place = {name: number for number, name in enumerate(field.wells)}
@@ -39,8 +51,7 @@ def tops_step(field: Field, picker: tops.Picker, out: Path) -> TopsStep:
     step = TopsStep(picker, picks, tops.review_queue(picks, audit), audit)
     _write(field, step, out)
     if not trained:
-        picker.save(out / TOPS_MODEL, field.files)
-        step.files[TOPS_MODEL] = "The trained picker, for `--model`. It holds parts of your logs and tops."
+        picker.save(out / TOPS_MODEL)
     return step
 
 
@@ -48,14 +59,8 @@ def tops_sections(
     field: Field, step: TopsStep, validation: tops.Validation | None, facies: pd.DataFrame | None, saved_model: bool
 ) -> list[Section]:
     """Return the report's sections on tops. ``facies`` are predicted ones, for the correlation panel."""
-    support, posteriors = [], {}
-    if len(step.queue) and isinstance(step.picker, tops.TopPicker):
-        well, top = step.queue.iloc[0][["well", "top"]]
-        evidence = step.picker.weigh(field.wells[well])
-        audited = step.queue.iloc[0]["status"] == "given"  # the audit picks a well blind
-        solution = step.picker.solve(evidence, {} if audited else tops.known_tops(field).get(well, {}))
-        support = [name for name, *_ in evidence.support.get(top, ())]
-        posteriors = {well: (solution.md, solution.posterior)}
+    extras = picker_extras(step.picker)
+    support, posteriors = extras.support(field, step.picker, step.queue.iloc[0]) if len(step.queue) else ([], {})
     wells, colours = plots.typical_section(field), plots.facies_colours(field)
     extra = {name: plots.facies_tracks(field, name, facies, colours) for name in wells}
     sections = [
@@ -72,17 +77,11 @@ def tops_sections(
 
 
 def _write(field: Field, step: TopsStep, out: Path) -> None:
-    def path(name: str, about: str) -> Path:
-        step.files[name] = about
-        return out / name
-
-    inputs = field.files
-    io.write_tops(step.picks, path("picks.csv", "Every top of every well, with its range and status."), inputs=inputs)
-    io.write_tops(step.picks, path("picks-petrel.txt", "The same as Petrel well tops."), "petrel", inputs)
-    io.write_table(step.queue, path("review-queue.csv", "Picks to check, most doubtful first."), inputs)
-    thicknesses = tops.zone_thicknesses(field, step.picks)
-    io.write_table(thicknesses, path("zone-thicknesses.csv", "Along the hole and vertically."), inputs)
+    io.write_tops(step.picks, out / "picks.csv")
+    io.write_tops(step.picks, out / "picks-petrel.txt", "petrel")
+    io.write_table(step.queue, out / "review-queue.csv")
+    io.write_table(tops.zone_thicknesses(field, step.picks), out / "zone-thicknesses.csv")
     if len(zones := tops.zone_logs(field, step.picks)):
-        io.write_logs(zones, path("zone-logs", "The zones of each well as a discrete LAS curve."), "las", inputs)
+        io.write_logs(zones, out / "zone-logs", "las", wells=field.wells)
     if step.audit is not None:
-        io.write_table(step.audit, path("audit.csv", "Your own picks against blind ones, worst first."), inputs)
+        io.write_table(step.audit, out / "audit.csv")
