@@ -176,3 +176,16 @@ def test_net_to_gross_is_vertical_and_by_zone():
     assert lz.facies.net_to_gross(slanted, predictions, ["sand", "shaly sand"])["net_to_gross"].tolist() == [1, 1]
     with pytest.raises(lz.InputError, match="net names Grit"):
         lz.facies.net_to_gross(slanted, predictions, ["Grit"])
+
+
+@pytest.mark.parametrize(("zoned", "first_beyond"), [(True, 1200), (False, 1145)])
+def test_the_report_warns_of_predictions_far_from_any_label(zoned, first_beyond, tmp_path):
+    truth = bedded_field(2, 400.0)
+    field = as_core(truth, dict.fromkeys(truth.wells, 0.0))
+    field = field if zoned else replace(field, tops=field.tops.iloc[:0])
+    step = lz.workflow.facies_step(field, tmp_path, {"trees": 3, "members": 2})
+    beyond = lz.facies.beyond_labels(field, step.predictions)
+    assert step.predictions.loc[beyond, "md"].min() == pytest.approx(first_beyond, abs=4)
+    assert f"{beyond.mean():.0%} of the classified samples lie in zones or at depths" in step.sections[0].summary
+    all_labelled = step.predictions.assign(given_facies="Sand")
+    assert not lz.facies.reach_in_words(all_labelled, lz.facies.beyond_labels(field, all_labelled))

@@ -104,6 +104,10 @@ def predict(
     done = predictions["well"].nunique()
     if trained is None:
         show_table(classifier.shifts_)
+    if trained is None and not wells:  # only then does the table hold all the labels
+        beyond = lz.facies.beyond_labels(field, predictions)
+        if warning := lz.facies.reach_in_words(predictions, beyond):
+            say(warning)
     say(
         f"Classified {predictions['facies'].count():,} samples in {counted(done, 'well')}, "
         f"{predictions['unfamiliar'].mean():.1%} of them unlike the training data; "

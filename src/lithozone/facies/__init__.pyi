@@ -7,6 +7,8 @@ from .core_shift import with_shifted_core as with_shifted_core
 from .ensemble.classifier import FaciesClassifier as FaciesClassifier
 from .explore.exploration import Exploration as Exploration
 from .explore.exploration import Explorer as Explorer
+from .label_reach import beyond_labels as beyond_labels
+from .label_reach import reach_in_words as reach_in_words
 from .net_thickness import net_facies as net_facies
 from .net_thickness import net_to_gross as net_to_gross
 from .output import with_facies_curve as with_facies_curve

@@ -34,6 +34,7 @@ def write_facies(
         "facies": "Predicted facies",
         "confidence": "Probability of the predicted facies",
         "unfamiliar": "1 where unlike the training rock",
+        "zone": "Zone, from the tops",
         "given_facies": "Described facies at log depth",
     }
     described = sorted(predictions["given_facies"].dropna().unique()) if "given_facies" in predictions else []

@@ -8,7 +8,7 @@ from lithozone.facies import FaciesComparison, FaciesValidation
 from lithozone.model import Field
 from lithozone.plots import facies_colours, zone_colours
 from lithozone.plots.facies_scores import comparison_figure, confusion_figure, roc_figure
-from lithozone.plots.facies_wells import facies_well_figure
+from lithozone.plots.facies_wells import TALLEST, facies_well_figure
 
 from .page import Section
 
@@ -23,34 +23,51 @@ _FIGURES = {
     "common_accuracy": "Accuracy where all classify",
     "accuracy_as_given": "Accuracy at depths as given",
 }
-_KEY_FIGURES = ("macro_f1", "penalty", "calibration_error", "bed_ratio")
+_PART_SHOWN = f"Of a long interval, the {TALLEST:g} m with the most beds are shown."
 
 
 def add_scores(section: Section, field: Field, validation: FaciesValidation, stem: str = "facies") -> Section:
     """Add a validation's confusion matrix, ROC curves and scores by facies."""
     colours = facies_colours(field, validation.confusion.index)
-    section.figure(confusion_figure(validation.confusion, "What each facies was called"), f"{stem}-confusion")
-    section.figure(roc_figure(validation.roc, colours, "Each facies against the rest"), f"{stem}-roc")
+    section.figure(
+        confusion_figure(validation.confusion, "What each facies was called"),
+        f"{stem}-confusion",
+        "Right calls lie on the diagonal.",
+    )
+    section.figure(
+        roc_figure(validation.roc, colours, "Each facies against the rest"),
+        f"{stem}-roc",
+        "An area under the curve (AUC) of 1 is perfect, and 0.5 is chance.",
+    )
     table = validation.report.set_axis(["Facies", "Precision", "Recall", "F1", "AUC", "Samples"], axis=1)
-    caption = "Precision is how often a call of the facies is right; recall is how much of it is found."
+    caption = (
+        "Precision is how often a call of the facies is right, and is blank if it was never called. Recall is how much "
+        f"of it is found. F1 combines the two; its mean over the facies is {validation.summary['macro_f1']:.2f}. The "
+        f"stated probabilities are off by {validation.summary['calibration_error']:.2f} on average."
+    )
     return section.table(table, caption, len(table), dict.fromkeys(table.columns[1:5], ".2f"), colours)
 
 
 def add_validation(section: Section, field: Field, validation: FaciesValidation, wells: Sequence[str]) -> Section:
     """Add a validation's key figures and scores, and these wells' labels beside their blind predictions."""
     figures = validation.summary
-    others = {_FIGURES[name]: f"{figures[name]:.2f}" for name in _KEY_FIGURES if name in figures}
+    others = {_FIGURES[name]: f"{figures[name]:.2f}" for name in ("penalty", "bed_ratio") if name in figures}
     accuracies = {"Held-out accuracy": figures["accuracy"]}
     if "accuracy_as_given" in figures:
-        accuracies = {"Accuracy, core moved": figures["accuracy"], "Accuracy, as given": figures["accuracy_as_given"]}
-    accuracies["Always the commonest"] = figures["majority"]
+        accuracies = {
+            "Accuracy, core moved to log depth": figures["accuracy"],
+            "Accuracy at depths as given": figures["accuracy_as_given"],
+        }
+    accuracies["Always naming the commonest facies"] = figures["majority"]
     section.key_figures({name: f"{share:.0%}" for name, share in accuracies.items()} | others)
     add_scores(section, field, validation)
     accuracy, colours = validation.by_well.set_index("well")["accuracy"], facies_colours(field)
     for well in wells:
         figure = facies_well_figure(field, well, validation.samples, colours)
         section.figure(
-            figure, f"facies-blind-{well}", f"{well}, predicted without its labels: {accuracy[well]:.0%} right."
+            figure,
+            f"facies-blind-{well}",
+            f"{well}, predicted without the labels shown: {accuracy[well]:.0%} right in all. {_PART_SHOWN}",
         )
     return section
 
@@ -58,7 +75,7 @@ def add_validation(section: Section, field: Field, validation: FaciesValidation,
 def add_predicted_wells(section: Section, field: Field, predictions: pd.DataFrame, wells: Sequence[str]) -> Section:
     for well in wells:
         figure = facies_well_figure(field, well, predictions, facies_colours(field))
-        section.figure(figure, f"facies-{well}", f"{well}, which has no described facies.")
+        section.figure(figure, f"facies-{well}", f"{well}, which has no described facies. {_PART_SHOWN}")
     return section
 
 
@@ -75,14 +92,17 @@ def add_shifts(section: Section, shifts: pd.DataFrame, scored: bool = False) -> 
         section.heading("Core depth shifts").table(shifts[list(names)].rename(columns=names), caption, 60, formats)
         if scored and (shifts["status"] == "shifted").any():
             section.note(
-                "Scores are against the shifted core. A shift is found without the classifier, but from the scored "
-                "well's own labels; set core_shift to off to score at the depths as given."
+                "A shift is found without the classifier, but from the scored well's own labels, so scores against "
+                "moved core are not wholly blind. The accuracy at the depths as given is blind, but counts the core's "
+                "depth error against the classifier."
             )
     return section
 
 
-def add_net_to_gross(section: Section, field: Field, table: pd.DataFrame, net: Sequence[str]) -> Section:
-    """Add net-to-gross by zone, over all wells."""
+def add_net_to_gross(
+    section: Section, field: Field, table: pd.DataFrame, net: Sequence[str], warning: str = ""
+) -> Section:
+    """Add net-to-gross by zone, over all wells, with any warning about the prediction behind it."""
     if len(table):
         zones, unit = table.groupby("zone", sort=False), table["unit"].iloc[0]
         shown = zones.agg(Wells=("well", "size"), gross=("gross", "mean"), net=("net", "mean"))
@@ -92,9 +112,11 @@ def add_net_to_gross(section: Section, field: Field, table: pd.DataFrame, net: S
         order = [zone for zone in dict.fromkeys([*field.stratigraphy.order, *shown.index]) if zone in shown.index]
         names = ["Zone", "Wells", f"Mean gross ({unit})", f"Mean net ({unit})", "Net-to-gross", "Lowest", "Highest"]
         formats = dict.fromkeys(names[2:4], ".1f") | dict.fromkeys(names[4:], ".2f")
-        caption = f"Vertical thickness of predicted {', '.join(net)}. The deepest zone ends with the log."
+        caption = f"Net is the vertical thickness of predicted {' and '.join(net)}. The deepest zone ends with the log."
         shown = shown.loc[order].reset_index().set_axis(names, axis=1)
         section.heading("Net-to-gross").table(shown, caption, 100, formats, zone_colours(field))
+        if warning:
+            section.note(warning)
     return section
 
 

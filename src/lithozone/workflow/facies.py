@@ -47,23 +47,24 @@ def facies_step(
     predictions = model.predict(field)
     net = facies.net_facies(field, model.classes_)
     net_to_gross = facies.net_to_gross(field, predictions, net)
-    section = Section(
-        "Facies", f"Facies were predicted in {counted(predictions['well'].nunique(), 'well')}, with probabilities. "
-    )
-    picks = _needed_picks(field, model, blind_picks)
-    many = predictions["given_facies"].count() > MANY_SAMPLES
-    validation = None
-    try:
-        validation = facies.validate(field, model, scored_folds=1 if many else None, blind_picks=picks)
-        section.summary += validation.in_words()
+    beyond = facies.beyond_labels(field, predictions)
+    warning = facies.reach_in_words(predictions, beyond)
+    validation = _validation(field, model, predictions, blind_picks)
+
+    sentences = [
+        f"Facies were predicted in {counted(predictions['well'].nunique(), 'well')}, with probabilities.",
+        validation.in_words() if validation else "Their accuracy could not be measured.",
+        warning,
+    ]
+    section = Section("Facies", " ".join(filter(None, sentences)))
+    if validation:
         account.add_validation(section, field, validation, account.typical_wells(validation, 1))
-    except MissingData as error:
-        section.summary += "Their accuracy could not be measured."
-        notify(Finding("facies not validated", str(error)))
-    classified = set(predictions["well"].unique())
-    drawn = [name for name in unlabelled_wells(field) if name in classified]
-    account.add_predicted_wells(section, field, predictions, drawn[:1])
-    account.add_net_to_gross(section, field, net_to_gross, net)
+    # Draw the section that the labels speak for, and not the overburden.
+    within = predictions[~beyond & predictions["facies"].notna()]
+    classified = set(within["well"].unique())
+    drawn = [name for name in unlabelled_wells(field) if name in classified][:1]
+    account.add_predicted_wells(section, field, within, drawn)
+    account.add_net_to_gross(section, field, net_to_gross, net, warning)
     account.add_shifts(section, model.shifts_, scored=validation is not None)
 
     files = facies.write_facies(predictions, folder / "facies.csv", inputs=field.files)
@@ -122,9 +123,14 @@ def write_facies_exploration(field: Field, explorer: facies.Explorer, out: str |
     with monitor() as findings:
         found = explorer.explore(field)
     tables = {
-        **{"statistics": found.statistics, "correlation": found.correlation.rename_axis("curve").reset_index()},
-        **{"derived-curves": found.derived, "aic-bic": found.criteria, "cluster-means": found.cluster_means},
-        **{"class-counts": found.class_counts, "ranking": found.ranking, "core-shifts": found.shifts},
+        "statistics": found.statistics,
+        "correlation": found.correlation.rename_axis("curve").reset_index(),
+        "derived-curves": found.derived,
+        "aic-bic": found.criteria,
+        "cluster-means": found.cluster_means,
+        "class-counts": found.class_counts,
+        "ranking": found.ranking,
+        "core-shifts": found.shifts,
     }
     if found.cluster_by_facies is not None:
         tables["cluster-by-facies"] = found.cluster_by_facies.reset_index()
@@ -137,6 +143,18 @@ def write_facies_exploration(field: Field, explorer: facies.Explorer, out: str |
     )
     sections = exploration_sections(field, found)
     return found, write_page(folder / "report.html", "Logs and facies", sections, field, findings)
+
+
+def _validation(
+    field: Field, model: FaciesMethod, predictions: pd.DataFrame, blind_picks: BlindPicks
+) -> FaciesValidation | None:
+    picks = _needed_picks(field, model, blind_picks)
+    many = predictions["given_facies"].count() > MANY_SAMPLES
+    try:
+        return facies.validate(field, model, scored_folds=1 if many else None, blind_picks=picks)
+    except MissingData as error:
+        notify(Finding("facies not validated", str(error)))
+        return None
 
 
 def _needed_picks(field: Field, model: FaciesMethod, blind_picks: BlindPicks) -> pd.DataFrame | None:
@@ -165,9 +183,12 @@ def _write_scores(field: Field, folder: Path, validation: FaciesValidation, pref
         for name, roc in validation.roc.items()
     ]
     tables = {
-        **{"summary": pd.DataFrame([about | validation.summary]), "by-facies": validation.report},
-        **{"by-well": validation.by_well, "confusion": validation.confusion.reset_index(allow_duplicates=True)},
-        **{"roc": pd.concat(curves) if curves else None, "core-shifts": validation.shifts},
+        "summary": pd.DataFrame([about | validation.summary]),
+        "by-facies": validation.report,
+        "by-well": validation.by_well,
+        "confusion": validation.confusion.reset_index(allow_duplicates=True),
+        "roc": pd.concat(curves) if curves else None,
+        "core-shifts": validation.shifts,
     }
     _write_tables(field, folder, {prefix + name: table for name, table in tables.items()})
     io.write_logs(validation.samples, folder / f"{prefix}blind-samples.csv", inputs=field.files)
