@@ -11,11 +11,12 @@ from .export.tops import TOPS_FORMATS as TOPS_FORMATS
 from .export.tops import tops_format as tops_format
 from .export.tops import write_tops as write_tops
 from .facies.penalty import read_penalty as read_penalty
-from .field.edits import EDITS_FILE as EDITS_FILE
-from .field.edits import Edit as Edit
-from .field.edits import read_edits as read_edits
 from .field.edits import with_edits as with_edits
-from .field.edits import write_edits as write_edits
+from .field.edits import without_edits as without_edits
+from .field.edits_file import EDITS_FILE as EDITS_FILE
+from .field.edits_file import Edit as Edit
+from .field.edits_file import read_edits as read_edits
+from .field.edits_file import write_edits as write_edits
 from .field.reader import read_field as read_field
 from .field.summary import summarise as summarise
 from .names import safe_name as safe_name

@@ -49,14 +49,15 @@ def facies_rows(table: Table) -> Rows:
     named = {text: "" if number(text) in NULLS else re.sub(r"^(-?\d+)\.0*$", r"\1", text) for text in set(written)}
     if not any(named.values()):
         raise table.source.refusal(f"its column {table.headings[label].text} is empty; fill it in")
-    sources = table.text(table.take("source", ("source", "datasource")))
+    sources = table.lowered(table.take("source", ("source", "datasource")))
+    kinds = {text: next((kind for kind in ("core", "log") if kind in text), "") for text in set(sources)}
     frame = start_frame(
         table,
         top=table.numbers(top),
         base=table.numbers(base),
         facies=np.array([named[text] for text in written], dtype=object),
         code=table.numbers(code),
-        source=np.array([next((kind for kind in ("core", "log") if kind in text.casefold()), "") for text in sources]),
+        source=np.array([kinds[text] for text in sources], dtype=object),
         core_run=table.text(table.take("core_run", ("corerun", "coreno", "corenumber", "core", "run"))),
         origin=np.full(len(table), "predicted" if table.headings[label].text in predicted_columns(table) else "person"),
     )

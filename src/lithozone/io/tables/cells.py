@@ -89,7 +89,8 @@ def to_names(cells: pa.Array) -> tuple[Array, list[str]]:
     encoded = pc.dictionary_encode(as_text(cells))
     places: dict[str, int] = {}
     # A leading apostrophe is what keeps =, +, - and @ from starting a formula.
-    texts = (re.sub(r"^'(?='*[=+@-])", "", clean(text)) for text in encoded.dictionary.to_pylist())
+    cleaned = map(clean, encoded.dictionary.to_pylist())
+    texts = (re.sub(r"^'(?='*[=+@-])", "", text) if text.startswith("'") else text for text in cleaned)
     merged = np.array([places.setdefault(text, len(places)) for text in texts], dtype=int)
     return merged[encoded.indices.to_numpy()], list(places)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from lithozone.io.measures import degrees
 from lithozone.model import Array
 
-from .cells import NULLS, plain_numbers
+from .cells import NULLS, matching, plain_numbers
 from .table import Table
 
 EAST_WEST = ("e", "east", "w", "west")
@@ -31,7 +31,7 @@ def offsets(table: Table, column: int, axis: tuple[str, ...]) -> Array:
     """Return a column of distances along ``EAST_WEST`` or ``NORTH_SOUTH``, negative to the west or south."""
     letters = f"[{axis[0]}{axis[2]}]"
     cells = table.columns[column]
-    if plain_numbers(cells) is not None or not any(re.search(letters, text) for text in table.lowered(column)):
+    if plain_numbers(cells) is not None or not matching(cells, rf"(?i)^{letters} ?\d|\d ?{letters}$").any():
         return signed(table, column, table.numbers(column), axis)
     texts = table.lowered(column)
     bare = pa.array([re.sub(rf"^{letters} ?| ?{letters}$", "", text) for text in texts], pa.large_string())

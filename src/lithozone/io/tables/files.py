@@ -106,7 +106,7 @@ def to_table(source: Source, sheet: Sheet, whole_rows: bool = False) -> Table:
     well = named[1].strip().strip("'") if named else ""
     roles = stated_roles(source)
     headings = [h.restated(h.heading(text), roles) for text in sheet.header]
-    table = Table(source, headings, columns, sheet.lines, sheet.title, well, sheet.separator)
+    table = Table(source, headings, columns, sheet.lines, sheet.title, well, sheet.separator, sheet.has_quotes)
     if not all(texts):
         return table
 

@@ -39,6 +39,7 @@ class Sheet:
     title: str = ""
     name: str = ""
     separator: str = ""
+    has_quotes: bool = True
     short_rows: list[tuple[int, int]] = field(default_factory=list)  # line, and number of cells
 
 

@@ -22,7 +22,8 @@ _XY_UNIT = re.compile(rf"(?i)(?:unit in x and y direction|x-coordinate: *[-\d.]+
 _LEASE = ("lease", "leasename")
 _WELL_NUMBER = ("wellno", "wellnumber", "wellnum")
 _NUMBER_ONLY = re.compile(r"|#? ?([A-Z]{1,2}[ -]?)?\d{1,4}([ -]?[A-Z\d]{1,4}){0,2}")
-_DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_ROUNDED = re.compile(r"(?m)^\d([.,]\d+)?[eE]\+(09|[1-9]\d)$")
+_DATE = re.compile(r"(?m)^((19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec))$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Table:
     title: str = ""
     well: str = ""
     separator: str = ""
+    has_quotes: bool = True
     taken: dict[int, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -105,6 +107,8 @@ class Table:
     def parse(self, column: int) -> tuple[Array, Array]:
         """Return a column as numbers, and a mask of the cells that hold something else."""
         stated = self.source.settings.decimal
+        if not stated and self.separator == "," and not self.has_quotes:  # then no cell can hold a comma
+            return to_numbers(self.columns[column], ".")
         try:
             return to_numbers(self.columns[column], stated or self._decimal_mark, certain=bool(stated))
         except AmbiguousNumber as doubt:
@@ -223,18 +227,18 @@ class Table:
         if column is None:
             return self.text(None)
         places, names = to_names(self.columns[column])
-        for place, name in enumerate(names):
-            if re.fullmatch(r"\d([.,]\d+)?[eE]\+(09|[1-9]\d)", name):
-                problem = f"{name} is an identifier that a spreadsheet has rounded"
-                line = self.lines[(places == place).argmax()]
-                if needed:
-                    raise self.source.refusal(f"{problem}; format the column as text and export it again", line)
-                self.source.report("rounded UWI", f"{problem}; the column was not used", line=line)
-                return self.text(None)
-        if dates := [name for name in names if _DATE.fullmatch(name)]:
+        lines = "\n".join(names)  # one search of them all is far quicker than one of each
+        if rounded := _ROUNDED.search(lines):
+            problem = f"{rounded[0]} is an identifier that a spreadsheet has rounded"
+            line = self.lines[(places == names.index(rounded[0])).argmax()]
+            if needed:
+                raise self.source.refusal(f"{problem}; format the column as text and export it again", line)
+            self.source.report("rounded UWI", f"{problem}; the column was not used", line=line)
+            return self.text(None)
+        if dates := [date[0] for date in _DATE.finditer(lines)]:
             message = f"{listed(dates)}: a spreadsheet may have made dates of names; format the column as text"
             self.source.report("well named like a date", message)
-        return np.array([re.sub(r"^(\d{9,})\.0$", r"\1", name) for name in names], dtype=object)[places]
+        return np.array(re.sub(r"(?m)^(\d{9,})\.0$", r"\1", lines).split("\n"), dtype=object)[places]
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:

@@ -115,7 +115,7 @@ def _regular_body(header: list[str], body: str, first_line: int, separator: str)
     except pa.ArrowInvalid:
         return None
     columns = [column.combine_chunks() for column in table.columns]
-    return Sheet(header, columns, first_line + np.arange(len(table)), separator=separator)
+    return Sheet(header, columns, first_line + np.arange(len(table)), separator=separator, has_quotes=False)
 
 
 def _rows(source: Source, body: str, first_line: int, separator: str) -> list[tuple[int, list[str]]]:

@@ -28,6 +28,7 @@ def place_by_picks(picks: pd.DataFrame, wells: dict[str, Well], findings: list[F
     md, computed, at_head = (picks[name].to_numpy() for name in ("md", "computed", "at_head"))
     tops = picks["top"].to_numpy()
     placed = np.flatnonzero(np.isfinite(md) & np.isfinite(given).any(axis=1))
+    placed = placed[_needs_a_look(picks.iloc[placed], given[placed], wells)]
     placed = placed[np.argsort(md[placed], kind="stable")]
     for name, among in rows_by_well(picks["well"].to_numpy()[placed]).items():
         rows, well = placed[among], wells[name]
@@ -45,6 +46,18 @@ def place_by_picks(picks: pd.DataFrame, wells: dict[str, Well], findings: list[F
         findings += _disagreement(well, tops[rows], md[rows], own)
         wells[name], given[rows] = well, own
     return picks.assign(easting=given[:, 0], northing=given[:, 1], tvdss=given[:, 2])
+
+
+def _needs_a_look(picks: pd.DataFrame, given: Array, wells: dict[str, Well]) -> Array:
+    """Mark the picks of all wells but those, the most by far, whose picks are plumb below a known head."""
+    places, names = pd.factorize(picks["well"])
+    vertical = [wells[name] if wells[name].trajectory is None else Well(name) for name in names]
+    heads = np.array([(well.easting, well.northing, well.kb) for well in vertical], dtype=float).reshape(-1, 3)[places]
+    md = picks["md"].to_numpy()
+    plumb = np.column_stack([heads[:, :2], md - heads[:, 2], md])
+    close = np.abs(given - plumb) < np.array([_SAME_PLACE, _SAME_PLACE, _ROUNDING, _ROUNDING]) / 3
+    settled = (close | np.isnan(given)).all(axis=1) & np.isfinite(plumb).all(axis=1) & ~picks["computed"].to_numpy()
+    return np.bincount(places, ~settled, len(names))[places] > 0
 
 
 def _depths_below_datum(well: Well, given: Array) -> Array:

@@ -24,6 +24,8 @@ class WellIndex:
         self._endings: dict[str, set[str]] = {}  # built on first use, once the wells are known
 
     def add(self, well: str, uwi: str = "", *aliases: str) -> None:
+        if well in self.uwis and not uwi and not aliases:
+            return
         self.uwis[well] = self.uwis.get(well) or uwi
         for text in filter(None, (well, uwi, *aliases)):
             if well in self._exact.setdefault(text, set()):
@@ -42,6 +44,8 @@ class WellIndex:
 
     def stated(self, *texts: str) -> str | None:
         """Return the well that the user has matched any of the texts to, making it known if it is not."""
+        if not self._matches:
+            return None
         well = next((self._matches[text] for text in texts if text in self._matches), None)
         if well is None:
             return None

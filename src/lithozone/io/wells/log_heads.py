@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from lithozone.io.geodesy import Georeference, georeference, west_if_american
 from lithozone.io.logs.log import Item, Log
@@ -31,15 +32,16 @@ def log_head(log: Log) -> Head:
     zones = " ".join(f"UTM {header[key].value}" for key in ("UTM", "ZONE") if key in header)
     reference = georeference(f"{described} {zones}") if described or zones else Georeference()
     longitude = _angle(log, ("LONG", "LON", "LONGITUDE"), "west", "east")
+    easting, easting_item = _first(log, _EASTINGS)
     kb, at_sea_level = _datum(log)
     return Head(
-        easting=_first(log, _EASTINGS)[0],
+        easting=easting,
         northing=_first(log, _NORTHINGS)[0],
         latitude=_angle(log, ("LATI", "LAT", "LATITUDE"), "south", "north"),
         longitude=west_if_american(longitude, reference),
         kb=kb,
         ground=_elevation(log, _ELEVATIONS["ground"]),
-        xy_unit=length_unit(_first(log, _EASTINGS)[1].unit),
+        xy_unit=length_unit(easting_item.unit),
         grid_reference=reference,
         globe_reference=reference,
         at_sea_level=at_sea_level,
@@ -65,7 +67,11 @@ def _datum(log: Log) -> tuple[float, bool]:
 
 
 def _level(log: Log, *keys: str) -> str:
-    texts = [log.header[key].value for key in keys if key in log.header]
+    return _level_named(*(log.header[key].value for key in keys if key in log.header))
+
+
+@lru_cache(maxsize=256)
+def _level_named(*texts: str) -> str:
     return next((level for text in texts for level, pattern in _LEVEL_NAMES.items() if pattern.search(text)), "")
 
 
@@ -81,6 +87,8 @@ def _first(log: Log, keys: tuple[str, ...], angle: bool = False) -> tuple[float,
 
 def _elevation(log: Log, keys: tuple[str, ...]) -> float:
     value, item = _first(log, keys)
+    if item is _BLANK:
+        return value
     length = length_unit(item.unit) if item.unit else None
     return value * (length.metres if length else METRES.get(log.unit or "", math.nan))
 
@@ -88,6 +96,8 @@ def _elevation(log: Log, keys: tuple[str, ...]) -> float:
 def _angle(log: Log, keys: tuple[str, ...], negative: str, positive: str) -> float:
     """Return a latitude or longitude, whose hemisphere may be in its unit or description alone."""
     value, item = _first(log, keys, angle=True)
+    if not value > 0:
+        return value
     words = set(re.findall(r"[a-z]+", f"{item.unit} {item.description}".lower()))
     explains_sign = not words.isdisjoint((positive, positive[0], "negative", "minus", "neg"))
-    return -abs(value) if not words.isdisjoint((negative, negative[0])) and not explains_sign else value
+    return -value if not words.isdisjoint((negative, negative[0])) and not explains_sign else value
