@@ -71,7 +71,7 @@ def blind_picks(*wells):
         (True, None, "zones from the interpreter's tops", [1030, 1030]),
         (False, None, "no zones", []),
         (False, blind_picks("W-1", "W-2", "W-3"), "zones from picked tops", [1040, 1040]),
-        (False, blind_picks("W-1"), "zones from picked tops in 1 of 2 wells (1 had none)", [1040]),
+        (False, blind_picks("W-1"), "zones from picked tops in 1 of 2 wells and no zones in the other 1", [1040]),
     ],
 )
 def test_held_out_wells_get_no_better_zones_than_the_predicted_ones(unlabelled_has_tops, picks, words, lower_tops):
@@ -122,6 +122,8 @@ def test_a_facies_seen_in_one_well_is_scored_as_missed_and_named():
     with lz.monitor() as findings:
         validation = lz.facies.validate(with_beds(TRUTH, ("W-1", 1020.0, 1020.9, "Coal")), FOREST)
     assert validation.report.set_index("facies").loc["Coal", ["recall", "support"]].tolist() == [0, 6]
+    assert set(validation.roc) == {"Sand", "Shale", "Lime"}
+    assert "Never recognised: Coal." in validation.in_words()
     assert any(finding.kind == "facies never found" and "Coal" in finding.message for finding in findings)
 
 

@@ -31,7 +31,7 @@ class FaciesValidation:
         commonest facies), ``samples``, ``wells``, and ``penalty`` where one was given. Where scored core was moved,
         ``accuracy_as_given`` scores the same predictions against the labels at the depths that the user gave.
     report
-        Precision, recall, F1, AUC and support of each facies.
+        Precision, recall, F1, AUC and support of each facies. One that was held out all at once has no AUC.
     shifts
         The core shifts of the scored labels. They use those labels and the logs, but no classifier.
     """
@@ -57,6 +57,8 @@ class FaciesValidation:
         sentences = [f"{right}; always naming the commonest would score {figures['majority']:.0%}."]
         if figures["classified"] < NEARLY_ALL:
             sentences.append(f"{1 - figures['classified']:.0%} lacked a curve and count as wrong.")
+        if missed := list(self.report.loc[self.report["recall"] == 0, "facies"]):
+            sentences.append(f"Never recognised: {', '.join(missed)}.")
         sentences.append(f"Scored with {self.zones}, and with {self.split}.")
         if INTERPRETED in self.zones:
             sentences.append("A well whose zones are picked, or that has none, may score lower.")
@@ -73,6 +75,12 @@ class FaciesValidation:
 def probability_table(samples: pd.DataFrame, classes: Sequence[str]) -> pd.DataFrame:
     """Return a column of probabilities for each facies; zeros for one that was not learned, or where there are none."""
     return samples.reindex(columns=[f"p_{name}" for name in classes]).fillna(0).set_axis(list(classes), axis=1)
+
+
+def learned_classes(samples: pd.DataFrame, classes: Sequence[str]) -> list[str]:
+    """Return the facies that a model had met when it scored them. One that occurs in a single fold never was."""
+    columns = {name: f"p_{name}" for name in classes if f"p_{name}" in samples}
+    return [name for name, column in columns.items() if samples.loc[samples["true"] == name, column].notna().any()]
 
 
 def summarise(samples: pd.DataFrame, confusion: pd.DataFrame, penalty: pd.DataFrame | None) -> dict[str, float]:

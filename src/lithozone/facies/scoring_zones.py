@@ -54,4 +54,4 @@ def zones_in_words(field: Field, wells: Sequence[str]) -> str:
     counts = tops.groupby("origin")["well"].nunique()
     kinds = [f"{words}{share(counts[origin])}" for origin, words in _ORIGINS.items() if origin in counts]
     without = len(wells) - tops["well"].nunique()
-    return f"zones from {' and '.join(kinds)}" + (f" ({without} had none)" if without else "")
+    return f"zones from {' and '.join(kinds)}" + (f" and no zones in the other {without}" if without else "")

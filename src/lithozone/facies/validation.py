@@ -17,7 +17,7 @@ from .beds import stated_costs
 from .core_shift import check_stated, shift_core
 from .folds import DESCRIPTIONS, EVERYTHING, Fold, Split, make_folds, split_for
 from .labels import facies_names, sample_shares
-from .scores import FaciesValidation, probability_table, summarise
+from .scores import FaciesValidation, learned_classes, probability_table, summarise
 from .scoring_zones import NO_ZONES, with_scoring_zones, zones_in_words
 
 LEAST_DESCRIBED = 0.5  # of a sample, for it to be scored
@@ -96,7 +96,7 @@ class CrossValidation:
             right_as_given += [rows["facies"] == rows["true"] for rows in unmoved]
         samples = pd.concat(parts).sort_values(["well", "md"], ignore_index=True)
         confusion = metrics.confusion_matrix(samples["true"], samples["facies"], self.classes)
-        roc = metrics.roc_curves(samples["true"], probability_table(samples, self.classes))
+        roc = metrics.roc_curves(samples["true"], probability_table(samples, learned_classes(samples, self.classes)))
         report = metrics.class_report(confusion)
         report.insert(3, "auc", pd.Series({name: curve.auc for name, curve in roc.items()}, dtype=float))
         right = samples["facies"] == samples["true"]

@@ -30,7 +30,7 @@ def fit_gaussian_process(
     """
     rng = np.random.default_rng(random_state)
     shuffled = rng.permutation(len(inputs))
-    centres = _spread_out(inputs[shuffled[:20_000]], points, rng)
+    centres = _inducing_points(inputs[shuffled[:20_000]], points, rng)
     trial = shuffled[:TUNING_SAMPLES]
     length, amplitude = kernel or _tuned(inputs[trial], shares[trial], centres[:TUNING_POINTS])
     gamma = 0.5 / length**2
@@ -47,8 +47,11 @@ def fit_gaussian_process(
         means.append(mean)
         roots.append(solve_triangular(factor, np.eye(len(mean)), lower=True).T)
     return {
-        **{"centres": centres, "kernel": np.array([length, amplitude]), "whitening": whitening},
-        **{"mean": np.column_stack(means), "covariance_roots": np.stack(roots).astype(np.float32)},
+        "centres": centres,
+        "kernel": np.array([length, amplitude]),
+        "whitening": whitening,
+        "mean": np.column_stack(means),
+        "covariance_roots": np.stack(roots).astype(np.float32),
     }
 
 
@@ -65,12 +68,13 @@ def gaussian_process_probabilities(process: Mapping[str, Array], inputs: Array) 
             np.einsum("ij,ij->i", part, part) for part in (features @ root for root in process["covariance_roots"])
         ]
         variance = amplitude**2 * (np.column_stack(uncertain) + unexplained[:, None])
+        # The mean of a logistic over a normal distribution is about expit(mean / sqrt(1 + π variance / 8)).
         parts.append(expit(amplitude * (features @ process["mean"]) / np.sqrt(1 + np.pi / 8 * variance)))
-    chances = np.vstack(parts)
-    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+    probabilities = np.vstack(parts)
+    return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
 
 
-def _spread_out(inputs: Array, count: int, rng: np.random.Generator) -> Array:
+def _inducing_points(inputs: Array, count: int, rng: np.random.Generator) -> Array:
     """Choose distinct samples, each likelier the further it lies from those before (the k-means++ seeding)."""
     chosen, distance = [0], np.full(len(inputs), np.inf)
     while len(chosen) < count:
@@ -89,29 +93,30 @@ def _whitening(centres: Array, gamma: float) -> Array:
 def _laplace(features: Array, member: Array, mean: Array) -> tuple[Array, Array, float]:
     """Return the posterior's mode, the Cholesky factor of its precision, and the log marginal likelihood."""
 
-    def height(weights: Array) -> tuple[float, Array]:
+    def log_posterior(weights: Array) -> tuple[float, Array]:
         latent = features @ weights
         return member @ latent - np.logaddexp(0, latent).sum() - weights @ weights / 2, latent
 
-    value, latent = height(mean)
+    value, latent = log_posterior(mean)
     for _ in range(50):
-        chance = expit(latent)
-        weighted = features * np.sqrt(chance * (1 - chance))[:, None]
+        probability = expit(latent)
+        weighted = features * np.sqrt(probability * (1 - probability))[:, None]
         factor = cho_factor(weighted.T @ weighted + np.eye(len(mean)), lower=True, check_finite=False)
-        gradient = (member - chance) @ features - mean
+        gradient = (member - probability) @ features - mean
         step = cho_solve(factor, gradient, check_finite=False)
         if step @ gradient < 1e-3:
             break
-        while (reached := height(mean + step))[0] < value - 1e-6:
+        while (reached := log_posterior(mean + step))[0] < value - 1e-6:
             step /= 2
-        mean, (value, latent) = mean + step, reached
+        mean = mean + step
+        value, latent = reached
     return mean, np.tril(factor[0]), value - np.log(np.diag(factor[0])).sum()
 
 
 def _tuned(inputs: Array, shares: Array, centres: Array) -> tuple[float, float]:
     means = np.zeros((shares.shape[1], len(centres)))
 
-    def misfit(logs: Array) -> float:
+    def negative_log_evidence(logs: Array) -> float:
         length, amplitude = np.exp(logs)
         features = amplitude * gaussian_kernel(inputs, centres, 0.5 / length**2) @ _whitening(centres, 0.5 / length**2)
         fits = [_laplace(features, member, mean) for member, mean in zip(shares.T, means, strict=True)]
@@ -120,5 +125,7 @@ def _tuned(inputs: Array, shares: Array, centres: Array) -> tuple[float, float]:
 
     start = np.log([[1.0, 3.0], [1.8, 3.0], [1.0, 6.0]])
     options = {"initial_simplex": start, "xatol": 0.1, "fatol": 1.0, "maxfev": 20}
-    best = minimize(misfit, start[0], method="Nelder-Mead", bounds=np.log([[0.1, 20], [0.3, 50]]), options=options)
+    best = minimize(
+        negative_log_evidence, start[0], method="Nelder-Mead", bounds=np.log([[0.1, 20], [0.3, 50]]), options=options
+    )
     return float(np.exp(best.x[0])), float(np.exp(best.x[1]))

@@ -11,6 +11,7 @@ from lithozone.model.dead_tool import stuck_samples
 Cleaning = Literal["plausible", "pauta", "off"]
 
 WASHOUT = 4.0  # inches over gauge at which pad tools read mud
+GAUGE_BLOCK = 50  # metres
 LONGEST_FILL = 3  # samples; across more, a polynomial invents beds
 
 
@@ -75,8 +76,10 @@ def washed_out(well: Well) -> Array:
     caliper = well.curves.get("CALI")
     if caliper is None or np.isnan(caliper).all():
         return np.zeros(len(well.md), dtype=bool)
-    # Bit size is seldom logged, so the usual hole over each 50 m stands for the gauge.
-    blocks = [block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / 50)))]
+    # Bit size is seldom logged, so the usual hole over each block stands for the gauge.
+    blocks = [
+        block[np.isfinite(block)] for block in np.array_split(caliper, max(1, int(np.ptp(well.md) / GAUGE_BLOCK)))
+    ]
     tight = np.array([np.median(block) if block.size else np.inf for block in blocks])
     around = np.maximum(tight, np.append(tight[0], tight[:-1]))  # forgive the block where the bit changes
     return np.asarray(caliper > around[np.arange(len(caliper)) * len(blocks) // len(caliper)] + WASHOUT)

@@ -1,12 +1,12 @@
 """Shale volume and porosity."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from lithozone.learning.settings import configure
+from lithozone.learning.settings import configure, setting_names
 from lithozone.model import Array, Field, InputError, Well
 
 from .cleaning import cleaned
@@ -91,7 +91,7 @@ class Petrophysics:
 
 def petrophysics(field: Field, settings: Mapping[str, Any] | None = None) -> Petrophysics:
     """Return the end points and matrix stated under ``[logs]`` in the field's settings, or else in ``settings``."""
-    own = {setting.name for setting in fields(Petrophysics)}
+    own = setting_names(Petrophysics)
     stated = {**field.settings.get("logs", {}), **(settings or {})}
     return configure(Petrophysics, {key: value for key, value in stated.items() if key.replace("-", "_") in own})
 

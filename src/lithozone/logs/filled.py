@@ -71,21 +71,29 @@ def fill(
         if curve not in units:
             units[curve] = filler.unit_
             tables.append(table.set_index(["well", "md", "unit"]))
-            about = {"curve": curve, "filled": int(table[f"{curve}_IS_FILLED"].sum()), "held_out": filler.split_}
-            scores.append(
-                about | {"unit": f"log10 {filler.unit_}" if is_logarithmic(curve) else filler.unit_} | filler.scores_
-            )
+            scores.append(_score_row(filler, table))
     if not tables:
         raise MissingData(f"none of {', '.join(USUAL_TARGETS)} has a gap that can be filled; name the curve to fill")
     logs = pd.concat(tables, axis=1).reset_index().sort_values(["well", "md"], ignore_index=True)
     return FilledLogs(logs, pd.DataFrame(scores).round(4), units)
 
 
+def _score_row(filler: CurveFiller, table: pd.DataFrame) -> dict[str, Any]:
+    curve = filler.target_
+    return {
+        "curve": curve,
+        "filled": int(table[f"{curve}_IS_FILLED"].sum()),
+        "held_out": filler.split_,
+        "unit": f"log10 {filler.unit_}" if is_logarithmic(curve) else filler.unit_,
+        **filler.scores_,
+    }
+
+
 def _with_gaps(field: Field, wells: Sequence[str] | None) -> list[str]:
     held = [curve for curve in USUAL_TARGETS if any(curve in well.curves for well in field.wells.values())]
     gappy = set()
     for well in field.select(wells):
-        known = {curve: np.isfinite(well.curves.get(curve, well.md * np.nan)) for curve in held}
+        known = {curve: np.isfinite(well.curves.get(curve, np.full(len(well.md), np.nan))) for curve in held}
         anything = np.any(list(known.values()), axis=0)
         gappy |= {curve for curve in held if (anything & ~known[curve]).any()}
     return [curve for curve in held if curve in gappy]

@@ -57,6 +57,8 @@ def roc_figure(curves: Mapping[str, Roc], colours: Mapping[str, str], title: str
         title="AUC",
         loc="lower right",
         alignment="left",
+        frameon=True,
+        edgecolor="none",
     )
     axes.set(
         xlabel="False positive rate", ylabel="True positive rate", xlim=(-0.01, 1), ylim=(0, 1.01), title=title or ""

@@ -43,7 +43,8 @@ def add_scores(section: Section, field: Field, validation: FaciesValidation, ste
     caption = (
         "Precision is how often a call of the facies is right, and is blank if it was never called. Recall is how much "
         f"of it is found. F1 combines the two; its mean over the facies is {validation.summary['macro_f1']:.2f}. The "
-        f"stated probabilities are off by {validation.summary['calibration_error']:.2f} on average."
+        f"stated probabilities are off by {validation.summary['calibration_error']:.2f} on average. A facies that "
+        "was held out all at once, as when only one well has it, could not be learned and has no AUC."
     )
     return section.table(table, caption, len(table), dict.fromkeys(table.columns[1:5], ".2f"), colours)
 

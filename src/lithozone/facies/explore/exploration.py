@@ -20,6 +20,7 @@ from lithozone.model import METRES, Array, Field, MissingData, Well
 from .electrofacies import Electrofacies
 
 FEWEST_CLUSTERED = 200  # labelled samples; with fewer, all samples are clustered
+GOOD_PART = 0.3  # of the samples must have all of the clustered curves
 DRAWN = 6000  # samples kept for figures
 
 
@@ -85,7 +86,8 @@ class Explorer(ShiftSettings):
         curves = [*measured, *(DERIVED if self.curves is None else ())]
         logs = pd.concat([pd.DataFrame(cleaned_logs(well, curves, self.cleaning)) for well in wells], ignore_index=True)
         logs = logs.dropna(axis=1, how="all")
-        logged, inputs = logs.notna().any(axis=1).to_numpy(), [curve for curve in measured if curve in logs]
+        logged = logs.notna().any(axis=1).to_numpy()
+        inputs = [curve for curve in measured if curve in logs]
         names = facies_names(settled) if len(settled.facies) else []
         shares = _shares(settled, wells, names) * logged[:, None]
         labelled = shares.any(axis=1)
@@ -99,11 +101,14 @@ class Explorer(ShiftSettings):
         table = _depths(wells, field.facies_unit)
         table = table.assign(electrofacies=named(clusters, cluster), probability=probabilities.max(axis=1))
 
-        colouring, counts, ranking, crossed = table["electrofacies"], None, None, None
+        colouring = table["electrofacies"]
+        counts = ranking = crossed = None
         if labelled.any():
-            colouring, counts = named(names, shares.argmax(axis=1)), _class_counts(settled, names, shares)
+            colouring = named(names, shares.argmax(axis=1))
+            counts = _class_counts(settled, names, shares)
             ranking = rank_curves({curve: logs[curve].to_numpy() for curve in inputs}, shares)
-            together = np.eye(len(clusters) + 1)[cluster[labelled], :-1].T @ shares[labelled]
+            membership = cluster[labelled, None] == np.arange(len(clusters))
+            together = membership.T.astype(float) @ shares[labelled]
             crossed = pd.DataFrame(together.round().astype(int), pd.Index(clusters, name="electrofacies"), names)
         sample = logs.assign(facies=colouring)[studied].dropna(subset="facies")
         return Exploration(
@@ -164,7 +169,7 @@ def _together(logs: pd.DataFrame, curves: Sequence[str]) -> list[str]:
     """Return the curves to cluster: of those that speak of the rock, as many as a good part of the samples all have."""
     chosen: list[str] = []
     for curve in watched_curves(curves):
-        if logs[[*chosen, curve]].notna().all(axis=1).mean() >= 0.3:
+        if logs[[*chosen, curve]].notna().all(axis=1).mean() >= GOOD_PART:
             chosen.append(curve)
     return chosen or list(logs[list(curves)].count().nlargest(1).index)
 

@@ -38,15 +38,15 @@ def fit_regressor(
     inputs: Array, values: Array, hidden: Sequence[int] = (32, 32), steps: int = 1000, random_state: int = 0
 ) -> dict[str, Array]:
     """Learn one value from complete rows, by least squares."""
-    mean, spread = np.mean(values), np.std(values) or 1.0
-    weights = _fit(inputs, ((values - mean) / spread)[:, None], None, hidden, steps, random_state, classes=False)
-    return weights | {"output": np.array([mean, spread])}
+    mean, scale = np.mean(values), np.std(values) or 1.0
+    weights = _fit(inputs, ((values - mean) / scale)[:, None], None, hidden, steps, random_state, classes=False)
+    return weights | {"output": np.array([mean, scale])}
 
 
 def regress(weights: Mapping[str, Array], inputs: Array) -> Array:
     """Return the value for each row, in the unit it was learned in."""
-    mean, spread = weights["output"]
-    return np.asarray(mean + spread * _forward(weights, (inputs - weights["centre"]) / weights["scale"])[:, 0])
+    mean, scale = weights["output"]
+    return np.asarray(mean + scale * _forward(weights, (inputs - weights["centre"]) / weights["scale"])[:, 0])
 
 
 def _forward(weights: Mapping[str, Any], values: Any, xp: ModuleType = np) -> Any:

@@ -131,11 +131,11 @@ def _best_split(histogram: Array, total: Array, damping: Array, left: Array) -> 
                     running[lane] += histogram[column, cell, lane]
                 gain, weight, other = np.float32(0), np.float32(0), np.float32(0)
                 for output in range(outputs):
-                    slope, curve = running[output], running[outputs + output]
-                    rest = total[outputs + output] - curve
-                    gain += slope**2 / (curve + damping[output])
-                    gain += (total[output] - slope) ** 2 / (rest + damping[output])
-                    weight, other = weight + curve, other + rest
+                    gradient, curvature = running[output], running[outputs + output]
+                    rest = total[outputs + output] - curvature
+                    gain += gradient**2 / (curvature + damping[output])
+                    gain += (total[output] - gradient) ** 2 / (rest + damping[output])
+                    weight, other = weight + curvature, other + rest
                 if gain > best and min(weight, other) > 0.1:
                     # Where training saw nothing missing, missing values go with the majority.
                     best, choice = gain, (column, cell, side == 1 or bool(missing <= 1e-3 and weight > other))
