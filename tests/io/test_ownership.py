@@ -100,6 +100,16 @@ def test_a_command_offers_to_overwrite_and_may_convert_into_a_field_again(comman
     assert command("convert", tmp_path / "logs/a.las", "--out", tmp_path / "new.csv").status == 1
 
 
+@pytest.mark.parametrize("place", [0, -1])
+def test_a_large_cube_is_known_by_its_ends_and_blocks_between(tmp_path, place):
+    path, pairs = tmp_path / "a.sgy", np.ones((3000, 2))
+    for _ in range(2):
+        lz.io.write_cube(path, np.ones((3000, 1000)), pairs, pairs, 0, 4)
+    np.memmap(path)[place] += 1
+    with pytest.raises(lz.InputError, match="has been changed since"):
+        lz.io.check_target(path)
+
+
 def renew(folder, *names):
     with renewing(folder) as scratch:
         for name in names:

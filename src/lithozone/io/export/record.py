@@ -13,7 +13,8 @@ RUN = "run"  # the writer of the files that the next run may remove
 
 _TITLE = "# The files that lithozone wrote here. It replaces one only while the checksum still matches.\n"
 _BLOCK = 65_536  # bytes
-_CUBE_BLOCKS = 256  # the most that are read of a cube, which may be larger than memory and is never edited in part
+_LARGE_CUBE = 8_000_000  # bytes, past which reading a cube back would take as long as making it
+_CUBE_BLOCKS = 16  # that are read of a large cube, from its first byte to its last
 _MOST_REPEATS = 3  # lines for each file
 _HIDDEN_ON_WINDOWS = 2
 
@@ -21,9 +22,11 @@ _HIDDEN_ON_WINDOWS = 2
 def checksum(path: Path) -> str:
     """Return a file's size and CRC-32, which tell an edited file from the one that was written."""
     size, crc = path.stat().st_size, 0
-    stride = max(_BLOCK, size // _CUBE_BLOCKS) if path.suffix.lower() in (".sgy", ".segy") else _BLOCK
+    starts: Iterable[int] = range(0, size, _BLOCK)
+    if size > _LARGE_CUBE and path.suffix.lower() in (".sgy", ".segy"):
+        starts = (number * (size - _BLOCK) // (_CUBE_BLOCKS - 1) for number in range(_CUBE_BLOCKS))
     with path.open("rb", buffering=0) as file:
-        for start in range(0, size, stride):
+        for start in starts:
             file.seek(start)
             crc = zlib.crc32(file.read(_BLOCK), crc)
     return f"{size}-{crc:08x}"
