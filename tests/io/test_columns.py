@@ -44,6 +44,9 @@ def tops(folder, text, toml=""):
         "well,top,md (m),tvdss (ft)\nA,Upper Sand,1000.5,3200.5\nA,Lower,1201,3858.3",
         "Well,Formation,Measured\n,,Depth\nA,Upper Sand,1000.5\nA,Lower,1201",
         "Well,Upper Sand,Upper Sand Thickness,Lower,Lower TWT,Missing\nA,1000.5,200.5,1201,900,0",
+        "Well,Elevation,Spud Year,Upper Sand,Lower\nA,25,1999,1000.5,1201",
+        "Well,MD Upper Sand,SS Upper Sand,MD Lower,SS Lower,Lower Qual\nA,1000.5,-975.5,1201,-1176,2",
+        "well,top,depth,datum\nA,Upper Sand,975.5,MSL\nA,Lower,1201,KB",
         "Well,Upper Sand SS,Lower SS\nA,-975.5,-1176",
         "Horizon,A (m),B (m)\nUpper Sand,1000.5,\nLower,1201,",
     ],
@@ -51,6 +54,18 @@ def tops(folder, text, toml=""):
 def test_the_rest_of_a_table_says_what_its_depths_are(tmp_path, text):
     field = tops(tmp_path, text)
     assert picks_of(field) == PICKS and not said(field, "pick off the path")
+
+
+@pytest.mark.parametrize("corner", ["", "Well", "Name"])
+def test_a_column_for_each_well_whatever_the_corner_says(tmp_path, corner):
+    files = {f"logs/Heron {number}.las": las(f"Heron {number}") for number in (1, 2)}
+    field = field_of(tmp_path, files | {"tops.csv": f"{corner},Heron 1,Heron 2\nMarl,1001,1002"})
+    assert picks_of(field) == [("Heron 1", "Marl", 1001), ("Heron 2", "Marl", 1002)]
+
+
+def test_a_heads_elevation_beside_a_single_pick(tmp_path):
+    field = tops(tmp_path, "well,top,md,elevation\nA,B,1000,25")
+    assert field.tops["tvdss"].isna().all() and field.wells["A"].trajectory is None
 
 
 def test_a_sandstone_is_not_a_subsea_depth(tmp_path):

@@ -33,6 +33,11 @@ def test_the_level_that_a_log_is_measured_from(tmp_path, header, kb):
     assert field_of(tmp_path, LOG | {"logs/B.las": las("B", header=header)}).wells["B"].kb == kb
 
 
+def test_a_bracket_says_which_elevation_it_is(tmp_path):
+    table = converted(tmp_path, "a.csv", "well,Elevation (GL),Elevation (KB)\nA,20,25", kind="wells").table
+    assert table["kb"].tolist() == [25]
+
+
 def test_the_geodetic_datum_in_a_log(tmp_path):
     header = "LATI. 58.44 :\nLONG. 1.88 :\nGDAT. WGS 84 :"
     well = field_of(tmp_path, {"logs/A.las": las("A", header=header), "lithozone.toml": "crs = 23031"}).wells["A"]
@@ -43,6 +48,7 @@ def test_the_geodetic_datum_in_a_log(tmp_path):
     "text",
     [
         "Latitude (S),Longitude (W)\nA,13.5,70.25",
+        "Lat,Long\nA,−１３.５,70º15'W",
         "Latitude South,West Longitude\nA,13.5,70.25",
         "Lat,Long,N/S,E/W\nA,13.5,70.25,South,West",
         "Lat Deg,Lat Min,Lat Sec,Lon Deg,Lon Min,Lon Sec\nA,-13,30,0,-70,15,0",
@@ -114,6 +120,10 @@ def test_eastings_that_contradict_the_latitudes(tmp_path):
         "md,inc,azi,dx,dy\n0,30,262,0,0\n1000,30,262,-500,0",
         "md,inc,azi,x,y\n0,30,272,500000,6000000\n1000,30,272,499500,6000000",
         "md,inc,azi,x,y,tvdss\n800,30,270,499600,6000000,667.82\n1000,30,270,499500,6000000,841.025",
+        "md,inc,ns,bearing,ew\n0,30,S,90,W\n1000,30,N,90,W",
+        "md,inc,azi\n0,150,270\n1000,150,270",
+        "md,inc,bearing,quadrant\n0,30,90,SW\n1000,30,90,NW",
+        "md,tvd,north,south,east,west\n0,0,0,,0,\n1000,866.025,,0,,500",
         "md,tvd,north,east\n0,0,0 N,0 E\n1000,866.025,0.0 N,500.0 W",
     ],
 )

@@ -49,6 +49,7 @@ def test_one_table_of_tops_written_many_ways(tmp_path, text):
     [
         ('well,top,md\nA,B,"1,201"', "line 2: md holds 1,201"),
         ("well;top;md\nA;B;1.201\nA;C;990", "line 2: md holds 1.201"),
+        ("well;top;md;dip\nA;B;0;1,5\nA;C;1.000;2,5", "line 3: md holds 1.000"),
         ("well,top,md\nA,B,1000,5", "line 2: 4 values, 3 expected"),
         ('well,top,md\nA,"B,1000\nA,C,1100', "line 2: a quote"),
         ("well,top,md,md\nA,B,1000,1001", "two columns"),

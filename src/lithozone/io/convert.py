@@ -200,7 +200,7 @@ def _facies(source: Source) -> Converted:
 def _wells(source: Source) -> Converted:
     tables = read_heads(source)
     for rows in tables:
-        scale = (rows.table.xy_unit(rows.table.find(h.EASTING)) or Length("m")).metres
+        scale = (rows.table.xy_unit(rows.table.find(h.EASTING, ("east",))) or Length("m")).metres
         rows.frame = rows.frame.assign(easting=rows.frame["easting"] * scale, northing=rows.frame["northing"] * scale)
     frame = _joined(source, tables, ["kb", "td"], distinct=True)
     frame["crs"] = [

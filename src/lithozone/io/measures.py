@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,6 +55,8 @@ def number(text: str) -> float:
 
 def degrees(text: str) -> float:
     """Return an angle written as ``-13.62``, ``13°37'22.3"S`` or ``-13/37/22.3`` in degrees, or NaN."""
+    if not text.isascii():  # full-width digits, a true minus sign, and the ordinal sign that is typed for degrees
+        text = unicodedata.normalize("NFKC", text.replace("º", "°").replace("−", "-"))
     if not math.isnan(plain := number(text)):
         return plain
     # Beside a hemisphere, lower-case d, m and s are marks of degrees, minutes and seconds.
@@ -63,5 +66,5 @@ def degrees(text: str) -> float:
     letters = "".join(re.findall(r"[A-Z]", bare))
     if not 1 <= len(parts) <= 3 or any(part > 60 for part in parts[1:]) or letters not in ("", *"NSEW"):
         return math.nan
-    sign = -1 if letters in ("S", "W") or bare.lstrip().startswith(("-", "−")) else 1
+    sign = -1 if letters in ("S", "W") or bare.lstrip().startswith("-") else 1
     return sign * sum(part / 60**place for place, part in enumerate(parts))

@@ -80,25 +80,26 @@ def facies_rows(table: Table) -> Rows:
 
 
 def _label_and_code(table: Table) -> tuple[int | None, int | None]:
-    """Return the column of facies, and a column of whole numbers that goes one to one with its names."""
-    label = table.find(_LABELS)
+    """Return the column of facies, and the column of their whole-number codes if there is one."""
+    label, code = table.find(_LABELS), table.find(_CODES)
     if label is None:
         return None, None
     numbered = _holds_codes(table, label)
-    if numbered and table.headings[label].stated:
-        return table.use("facies", label), None
-    partners = (*_LABELS, "name", "lithname", "lithologyname") if numbered else (*_CODES, *_LABELS)
-    for other, heading in enumerate(table.headings):
-        if other != label and heading.key in partners and _holds_codes(table, other) != numbered:
-            pairs = {
-                (label_key(one), label_key(two))
-                for one, two in set(zip(table.text(label), table.text(other), strict=True))
-            }
-            pairs.discard(("", ""))
-            if all(map(all, pairs)) and len(pairs) == len(dict(pairs)) == len({second for _, second in pairs}):
-                names, codes = (other, label) if numbered else (label, other)
-                return table.use("facies", names), table.use("code", codes)
+    if code is not None and not numbered and _holds_codes(table, code):
+        return table.use("facies", label), table.use("code", code)
+    # Under other headings, names and numbers are one scheme only if they go one to one.
+    for other, heading in enumerate(table.headings) if not (numbered and table.headings[label].stated) else ():
+        partner = other != label and heading.key in (*_LABELS, "name", "lithname", "lithologyname")
+        if partner and _holds_codes(table, other) != numbered and _one_to_one(table, label, other):
+            names, codes = (other, label) if numbered else (label, other)
+            return table.use("facies", names), table.use("code", codes)
     return table.use("facies", label), None
+
+
+def _one_to_one(table: Table, first: int, second: int) -> bool:
+    written = set(zip(table.text(first), table.text(second), strict=True))
+    pairs = {(label_key(one), label_key(other)) for one, other in written} - {("", "")}
+    return all(map(all, pairs)) and len(pairs) == len(dict(pairs)) == len({other for _, other in pairs})
 
 
 def _holds_codes(table: Table, column: int) -> bool:

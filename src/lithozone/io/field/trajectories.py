@@ -145,7 +145,7 @@ def _table_heads(logged: LoggedField, rows: Rows, from_logs: Mapping[str, Sequen
             )
 
         rows.unit = settle_unit(table, logged.log_units, fit)
-    xy_unit = table.xy_unit(table.find(h.EASTING))
+    xy_unit = table.xy_unit(table.find(h.EASTING, ("east",)))
     on_named_map = logged.folder.settings.crs or any(grid.zone or grid.epsg for grid in frame["grid_reference"])
     if xy_unit is None and "ft" in logged.log_units and not on_named_map and frame["easting"].notna().any():
         table.source.report("map unit assumed", 'eastings were read in metres; for feet, set xy = "ft" under [units]')

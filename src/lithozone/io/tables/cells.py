@@ -119,7 +119,7 @@ def _grouped_numbers(cells: pa.Array, table_mark: str | None, certain: bool) -> 
 
     shown = [mark for mark in ".," if sure[mark].any()]
     decimal = table_mark if certain or not shown else shown[0] if len(shown) == 1 else None
-    settled = np.abs(values[np.isfinite(values) & ~doubtful["."] & ~doubtful[","]])
+    settled = np.abs(values[np.isfinite(values) & (values != 0) & ~doubtful["."] & ~doubtful[","]])
     for mark, other in (".,", ",."):
         rows = doubtful[mark]
         if not rows.any() or decimal == mark or (decimal is None and mark == "."):

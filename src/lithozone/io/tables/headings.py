@@ -29,7 +29,8 @@ MD = _keys("md measureddepth mdepth mdrt mdkb mdrkb mdbrt mddf depthmd mddepth m
            "depthrkb depthrt depthmdrt depthmdkb depthmdrkb ahd tdep holedepth logdepth mdmsl глубина")  # fmt: skip
 TOP_DEPTH = _keys("topmd mdtop topdepth depthtop topdepthmd topmdrt topmdkb topmdrkb lsutopdepth pickdepth pickmd "
                   "markerdepth formationtopdepth from depthfrom fromdepth mdfrom frommd start startdepth startmd "
-                  "topt litht topdept formationtopmd formationdepth topmeasureddepth")  # fmt: skip
+                  "topt litht topdept formationtopmd formationdepth topmeasureddepth "
+                  "depthtotop topah topahd")  # fmt: skip
 BASE = _keys("base bottom bot basemd mdbase bottommd mdbottom basedepth depthbase bottomdepth depthbottom botdepth "
              "lsubottomdepth to depthto todepth mdto tomd end enddepth endmd stop topb lithb")  # fmt: skip
 TVDSS = _keys("tvdss ztvdss tvdmsl depthtvdss toptvdss tvdsstop sstvd tvdsubsea subsea subseadepth depthss "
@@ -50,12 +51,14 @@ LONGITUDE = _joined(f"- {_SURFACE} dec east west", "longitude lon long lng", f"{
 LONGITUDE += _keys("wlbewdecdeg wlbewdesdeg")
 KB = _keys("kb kbelevation kbelev elevkb elevationkb ekb rkb kbe kellybushing kellybushingelevation welldatumvalue "
            "datumelevation datumelev referenceelevation eref rte rtelevation dfe dfelevation edf "
-           "wlbkellybushelevation rt df datum")  # fmt: skip
+           "elevationdf elevdf elevationrt elevrt dfelev rtelev wlbkellybushelevation rt df datum")  # fmt: skip
 TOTAL_DEPTH = _keys("td tdmd totaldepth wlbtotaldepth")
 TOP_NAME = _keys("surface surfacename horizon horizonname topname topn marker markername pick pickname formation "
                  "formationname formationtop form fm fmname lsuname stratunit stratunitname")  # fmt: skip
 TOP_NAME += _joined("formation fm horizon marker surface pick", "top -", "name - code")
 TOP_NAME += _joined("- litho", "strat stratigraphic stratigraphical geologic geological", "unit name", "- name")
+TOP_NAME += _keys("topformation tophorizon welltop welltopname zonetop formationpick formationmember fmtn layer "
+                  "layername lithostratigraphy lithostrat stratum")  # fmt: skip
 FACIES = _keys("facies lithofacies faciesname corefacies lithology lith litho lithn rocktype faciescode lithcode lfc")
 INCLINATION = _keys("inclination inc incl incli dev devi deviation drift driftangle angle holeangle")
 INCLINATION += _joined("inc incl inclination deviation", "angle") + _keys("holedeviation holeinclination dip dipangle")
@@ -140,6 +143,8 @@ def _meaning_in_bracket(word: str, before: list[str]) -> str:
         return "bottomhole"
     if word in ("min", "minutes") and key in (*INCLINATION, *AZIMUTH):
         return "min"
+    if word in ("kb", "rkb", "df", "rt") and key in ("elevation", "elev"):
+        return word.replace("rkb", "kb")
     if word in ("mag", "magnetic") and key in AZIMUTH:
         return "magnetic"
     of_depth = not {"depth", "dept", "tvd", "top", "base"}.isdisjoint(before)

@@ -29,11 +29,13 @@ _LEVEL = re.compile(r"(?i)(super|sub)?group|formation|member|bed|gp|fm|mbr?")
 
 #: The kind of depth that each word in a column such as Depth Type stands for.
 _DEPTH_TYPES = {
-    **dict.fromkeys(["md", "mdkb", "mdrt", "mdrkb", "measured", "measured depth"], "md"),
-    **dict.fromkeys(["tvdss", "sstvd", "tvdmsl", "ss", "subsea"], "tvdss"),
+    **dict.fromkeys(["md", "mdkb", "mdrt", "mdrkb", "measured", "measured depth", "kb", "rkb", "rt", "df"], "md"),
+    **dict.fromkeys(["tvdss", "sstvd", "tvdmsl", "ss", "subsea", "msl"], "tvdss"),
     **dict.fromkeys(["tvd", "tvdkb", "tvdrt", "tvdrkb"], "tvd"),
     **dict.fromkeys(["z", "elevation"], "elevation"),
 }
+_NEED_A_HEADING = {"ss", "msl", "z", "kb", "rkb", "rt", "df"}  # SS is also sandstone, and KB may be an elevation's
+_ABOUT_DEPTH = re.compile("(depth|top|pick)?(ref(erence)?|datum|domain)|depth.+")
 
 
 def is_long(keys: set[str]) -> bool:
@@ -47,6 +49,10 @@ def read_tops(source: Source, is_well: IsWell = lambda _: False) -> list[Rows]:
         return [long_tops(table) for table in one_or_each(tables)]
     if table := headless_table(source, is_well):
         return [long_tops(table)]
+    # Whatever its corner says, a grid whose headings are the field's wells has a column for each well.
+    tables = read_tables(source, lambda keys: sum(map(is_well, keys)) > 1)
+    if tables and not any(map(is_well, tables[0].text(0)[:100])):
+        return [transposed_tops(table) for table in one_or_each(tables)]
     for is_header, read in ((is_wide, wide_tops), (is_transposed, transposed_tops)):
         if tables := read_tables(source, is_header):
             return [read(table) for table in one_or_each(tables)]
@@ -136,10 +142,11 @@ def _by_kind(table: Table, column: int | None, values: Array) -> dict[str, Array
 
 
 def _depth_type_column(table: Table) -> int | None:
-    # SS is also sandstone, so it needs a heading that speaks of depth or of a reference.
-    headed = [place for place, heading in enumerate(table.headings) if re.search("depth|ref|dom|datum", heading.key)]
+    headed = [place for place, heading in enumerate(table.headings) if _ABOUT_DEPTH.fullmatch(heading.key)]
     column = table.column_of(_DEPTH_TYPES, headed)
-    return table.use("depth type", table.column_of(set(_DEPTH_TYPES) - {"ss"}) if column is None else column)
+    if column is None:
+        column = table.column_of(_DEPTH_TYPES.keys() - _NEED_A_HEADING)
+    return table.use("depth type", column)
 
 
 def _implied_kind(table: Table, heading: h.Heading, values: Array) -> str:
@@ -159,18 +166,23 @@ def _is_of_the_head(table: Table, column: int, wells: pd.Series, md: Array) -> b
     heading = table.headings[column]
     if heading.stated or heading.key not in h.ELEVATION or not np.isfinite(md).any():
         return False
-    referenced = heading.key in ("elevation", "elev") and table.column_of(("kb", "df", "gl", "rt")) is not None
-    if not (referenced or _one_value_a_well(wells, md, table.parse(column)[0])):
+    values = table.parse(column)[0]
+    varies = _varies_in_a_well(wells, md, values)
+    # With one pick to a well, nothing shows which it is; a plain Elevation above sea level is usually the head's.
+    likely = heading.key in ("elevation", "elev") and (values > 0).sum() > (values < 0).sum()
+    if varies or (varies is None and not likely):
         return False
-    table.source.report("column not read", f"{heading.text} is that of the well's head, not of each top", "note")
+    table.source.report(
+        "column not read", f"{heading.text} was taken as that of the well's head, not of each top", "note"
+    )
     return True
 
 
-def _one_value_a_well(wells: pd.Series, depths: Array, values: Array) -> bool:
-    """Say whether no well has two of the values, though some have them beside different depths."""
+def _varies_in_a_well(wells: pd.Series, depths: Array, values: Array) -> bool | None:
+    """Say whether any well has different values, or None if no well has them beside different depths."""
     known = pd.DataFrame({"well": wells, "depth": depths, "value": values}).dropna().groupby("well", sort=False)
     ranges = known.max() - known.min()
-    return bool((ranges["value"] == 0).all() and (ranges["depth"] > 0).any())
+    return bool((ranges["value"] > 0).any()) if (ranges["depth"] > 0).any() else None
 
 
 def _types_and_levels(table: Table) -> dict[str, Array]:
@@ -195,5 +207,6 @@ def _with_positions(table: Table, frame: pd.DataFrame) -> pd.DataFrame:
     scale = np.where(empty, np.nan, (table.xy_unit(east) or table.source.settings.map_unit).metres)
     depths = frame["md"].fillna(frame["tvdss"]).to_numpy()
     at_head = bool(re.search("surf|head|^sh", table.headings[east].key))
-    at_head = at_head or _one_value_a_well(frame["well"], depths, (easting + np.pi * northing) * scale)
+    moves = [_varies_in_a_well(frame["well"], depths, values * scale) for values in (easting, northing)]
+    at_head = at_head or moves == [False, False]
     return frame.assign(easting=easting * scale, northing=northing * scale, at_head=at_head)

@@ -14,10 +14,11 @@ from lithozone.model import Array
 from .remarks import ABSENT, CUT_OUT, absences, depths_and_words, qualifiers
 from .rows import checked_rows
 
-_DEPTHS = (*h.TOP_DEPTH, *h.MD, *h.TVDSS, *h.ELEVATION, *h.TVD)
+_DEPTHS = {*h.TOP_DEPTH, *h.MD, *h.TVDSS, *h.ELEVATION, *h.TVD} - {"elevation", "elev"}  # here, those are the head's
 _NAMES = (*h.TOP_NAME, "top", "tops", "zone", "zonename")
 _NOT_TOPS = {*h.WELL, *h.UWI, *h.EASTING, *h.NORTHING, *h.LATITUDE, *h.LONGITUDE, *h.KB, *h.TOTAL_DEPTH, *h.UNIT}
 _NOT_TOPS |= {"", "name", "gl", "groundlevel", "groundelevation", "glelevation", "waterdepth", "tdtvdss", "utmzone"}
+_NOT_TOPS |= {"elevation", "elev", "groundelev", "glelev", "surfaceelevation", "spudyear", "porosity", "netpay"}
 _NOT_TOPS |= {"year", "spuddate", "id", "no", "index", "unnamed0", "order", "section", "township", "range", "lease"}
 
 #: What the end of a heading, as in Marl A SS, says that the column holds. None marks what is no depth of a top.
@@ -26,9 +27,12 @@ _ENDINGS = {
     **dict.fromkeys(["tvdss", "mtvdss", "sstvd", "ss", "subsea"], "tvdss"),
     **dict.fromkeys(["elev", "elevation"], "elevation"),
     "tvd": "tvd",
-    **dict.fromkeys(["thickness", "thick", "thk", "isopach", "iso", "gross", "net", "twt", "quality", "x", "y"]),
+    **dict.fromkeys(
+        ["thickness", "thick", "thk", "isopach", "iso", "gross", "net", "twt", "quality", "qual", "x", "y"]
+    ),
 }
 _NEEDS_A_TWIN = ("ss", "x", "y", "net", "gross", "iso")  # Berea SS is a sandstone, unless there is also a Berea
+_KIND_FIRST = re.compile(r"(?i)^(md|tvdss|tvd|ss|subsea|elev)[ _]+([^\W_].*)")  # as in MD Marl A
 _HEADING = re.compile(rf"(?i)(.+?)((?:[ _(\[]+(?:{'|'.join(_ENDINGS)}|m|ft)(?![^\W_])[)\]]?){{0,3}})")
 
 
@@ -64,7 +68,8 @@ def wide_tops(table: Table) -> Rows:
 
 
 def transposed_tops(table: Table) -> Rows:
-    tops = start_frame(table, top=table.text(table.take("top", _NAMES)))
+    names = table.text(table.use("top", table.find(_NAMES) or 0))
+    tops = pd.DataFrame({"uwi": "", "top": names, "line": table.lines})
     parts = []
     columns = _depth_columns(table)
     for column, (well, kind) in columns.items():
@@ -81,7 +86,8 @@ def _depth_columns(table: Table) -> dict[int, tuple[str, str]]:
     split = {}
     for column, heading in enumerate(table.headings):
         if heading.key not in _NOT_TOPS and column not in table.taken and _holds_depths(table, column):
-            name, ending = found.groups() if (found := _HEADING.fullmatch(heading.text)) else (heading.text, "")
+            text = _KIND_FIRST.sub(r"\2 \1", heading.text)
+            name, ending = found.groups() if (found := _HEADING.fullmatch(text)) else (text, "")
             words = re.findall(r"[a-z]+", f"{ending} {heading.bracket}".casefold())
             split[column] = name, [word for word in words if word in _ENDINGS]
     names = [name for name, _ in split.values()]
@@ -91,10 +97,11 @@ def _depth_columns(table: Table) -> dict[int, tuple[str, str]]:
         first = words[0] if words else ""
         alone = first in _NEEDS_A_TWIN and names.count(name) == 1 and first not in heading.bracket.lower()
         if alone and not (first == "ss" and _is_negative(table.parse(column)[0])):
-            name, words = heading.text[: heading.text.lower().index(first, len(name)) + len(first)], words[1:]
+            name, words = re.sub(r"\s*[(\[].*", "", heading.text), words[1:]
         kinds = [_ENDINGS[word] for word in words]
         if None not in kinds:
-            columns[column] = name, next((kind for kind in kinds if kind and kind != "md"), "md")
+            plain = "elevation" if not kinds and _is_negative(table.parse(column)[0]) else "md"
+            columns[column] = name, next((kind for kind in kinds if kind and kind != "md"), plain)
     return columns
 
 

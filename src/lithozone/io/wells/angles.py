@@ -7,7 +7,7 @@ import numpy as np
 
 from lithozone.io.measures import degrees
 from lithozone.io.tables import headings as h
-from lithozone.io.tables.compass import sexagesimal
+from lithozone.io.tables.compass import EAST_WEST, NORTH_SOUTH, sexagesimal
 from lithozone.io.tables.table import Table
 from lithozone.model import Array
 
@@ -28,6 +28,7 @@ def read_angles(table: Table, md: Array, tvd: Array) -> tuple[Array, Array]:
     dip, bearing = table.take("inclination", h.INCLINATION), table.take("azimuth", h.AZIMUTH)
     assert dip is not None and bearing is not None
     written, azimuth = _in_degrees(table, dip), _in_degrees(table, bearing)
+    azimuth = _in_quadrants(table, bearing, azimuth)
     inclination = _from_vertical(table, dip, written, md, tvd)
     in_radians = written.any() and np.array_equal(inclination, np.degrees(written))
     if in_radians and not table.headings[bearing].unit and not (np.abs(azimuth) > 2 * np.pi).any():
@@ -64,6 +65,21 @@ def _in_degrees(table: Table, column: int) -> Array:
     return angles if minutes is None else angles + np.copysign(np.nan_to_num(table.numbers(minutes)), angles) / 60
 
 
+def _in_quadrants(table: Table, column: int, angles: Array) -> Array:
+    """Return bearings as azimuths, where their letters stand in columns of their own: S, 45, W or 45, SW."""
+    before, after = table.column_of(NORTH_SOUTH, [column - 1]), table.column_of(EAST_WEST, [column + 1])
+    both = table.column_of(("ne", "se", "sw", "nw"), [column + 1, column - 1])
+    if (angles > 90).any() or (both is None and None in (before, after)):
+        return angles
+    if both is not None:
+        quadrants = table.lowered(table.use("quadrant", both))
+    else:
+        letters = zip(*(table.lowered(table.use("quadrant", part)) for part in (before, after)), strict=True)
+        quadrants = np.array([first[:1] + second[:1] for first, second in letters])
+    options = {"se": 180 - angles, "sw": 180 + angles, "nw": (360 - angles) % 360}
+    return np.select([quadrants == quadrant for quadrant in options], list(options.values()), angles)
+
+
 def _bearings(texts: Array, plain: Array) -> Array | None:
     """Return quadrant bearings, such as S45W, as azimuths; None if there are none, or other words among them."""
     azimuths = plain.copy()
@@ -86,7 +102,7 @@ def _from_vertical(table: Table, column: int, angles: Array, md: Array, tvd: Arr
         return angles
     downward_is_negative = angles[0] < 0 and np.median(angles) < 0
     from_horizontal = 90 + angles if downward_is_negative else np.abs(90 - angles)
-    readings = {"": angles, "from the horizontal": from_horizontal}
+    readings = {"": angles, "from the horizontal": from_horizontal, "from straight up": 180 - angles}
     if not heading.unit and np.abs(angles).max() <= np.pi:
         readings["in radians"] = np.degrees(angles)
     if "horizontal" in heading.remarks or (downward_is_negative and angles[0] < -10):
@@ -97,9 +113,11 @@ def _from_vertical(table: Table, column: int, angles: Array, md: Array, tvd: Arr
         chosen = best if misfit[""] > 10 * misfit[best] + 1 else ""
         cause = "only that fits its vertical depths"
     else:
-        steepest = 45 if heading.key.startswith("dip") else 75
-        chosen = "from the horizontal" if md[0] < _COLLAR and steepest <= angles[0] <= 90 else ""
-        cause = "the hole would otherwise be nearly flat at its head"
+        # Dip is more often counted from the horizontal than not, so it takes less to read it so.
+        steepest, collar = (45, 5 * _COLLAR) if heading.key.startswith("dip") else (75, _COLLAR)
+        chosen = "" if md[0] > collar or angles[0] < steepest else "from the horizontal"
+        chosen = "from straight up" if chosen and angles[0] > 135 else chosen
+        cause = "the hole would otherwise not start downward"
     if chosen:
         remedy = f'if it is not, set inclination = "{heading.text}" under [columns.surveys]'
         table.source.report("inclination repaired", f"{heading.text} was read {chosen}, since {cause}; {remedy}")

@@ -78,8 +78,9 @@ def _trend(depths: Array, times: Array) -> float:
 
 def _runs_upward(depths: Array, times: Array, by_convention: bool) -> bool:
     """Say whether subsea depths are negative downward."""
-    if (times > 0).any() and (times < 0).any() and _trend(depths, times) > 0 and by_convention:
-        return True  # Petrel's Z and times, which cross the datum together
+    known = times[np.isfinite(times)]
+    if known.size and min(known.max(), -known.min()) > 0.01 * np.ptp(known):
+        return by_convention  # times that cross the datum do not show which way is down
     return _trend(depths, np.abs(times)) < 0
 
 

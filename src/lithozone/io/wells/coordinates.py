@@ -24,7 +24,7 @@ _PARTS_OF_A_DEGREE = {
 
 def read_positions(table: Table) -> dict[str, Array]:
     """Return easting, northing, latitude and longitude, and the ``Georeference`` of each pair."""
-    east, north = table.take("easting", h.EASTING), table.take("northing", h.NORTHING)
+    east, north = table.take("easting", h.EASTING, ("east",)), table.take("northing", h.NORTHING, ("north",))
     easting, northing = table.numbers(east), table.numbers(north)
     latitude, _ = _angles(table, "latitude", h.LATITUDE, NORTH_SOUTH)
     longitude, angle_column = _angles(table, "longitude", h.LONGITUDE, EAST_WEST)

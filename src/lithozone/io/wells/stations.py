@@ -51,6 +51,7 @@ def read_stations(table: Table, unit: Length, needed: bool) -> Stations:
 
     xy_unit = table.xy_unit(table.find(h.EASTING)) or table.source.settings.map_unit
     east, north = lengths("east", EAST_OFFSET, axis=EAST_WEST), lengths("north", NORTH_OFFSET, axis=NORTH_SOUTH)
+    east, north = _less(east, lengths("west", ("west", "w"))), _less(north, lengths("south", ("south", "s")))
     easting = lengths("easting", h.EASTING, xy_unit, EAST_WEST)
     northing = lengths("northing", h.NORTHING, xy_unit, NORTH_SOUTH)
     return Stations(
@@ -59,6 +60,11 @@ def read_stations(table: Table, unit: Length, needed: bool) -> Stations:
         downward(lengths("tvd", h.TVD)),
         downward(lengths("tvdss", (*h.TVDSS, *h.ELEVATION))),
     )
+
+
+def _less(positive: Array, negative: Array) -> Array:
+    """Join two columns such as North and South, of which each station fills in one."""
+    return positive if np.isnan(negative).all() else np.nan_to_num(positive) - np.nan_to_num(np.abs(negative))
 
 
 def check_path(table: Table, path: Trajectory, across: Array, down: Array) -> tuple[float, float]:
