@@ -21,3 +21,5 @@ from .runtime.monitor import monitor as monitor
 from .runtime.parallel import cluster as cluster
 from .tops import TopPicker as TopPicker
 from .workflow import run as run
+from .workflow.models import load_model as load_model
+from .workflow.models import validate as validate

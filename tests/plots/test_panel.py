@@ -123,3 +123,14 @@ def test_picks_that_only_serve_as_zones_are_not_drawn_as_accepted():
     panel = lz.plots.build_panel(field.with_picks(picks), ["W-6"])
     assert [mark.kind for mark in panel.columns[0].marks] == ["picked"]
     assert lz.plots.draw_panel(panel).axes
+
+
+def test_a_well_draws_itself_between_two_depths_in_its_fields_unit():
+    well = layer_cake(unit="ft").wells["W-1"]
+    axes = well.plot(top=3350, base=3500, curves=["gr"]).axes[0]
+    assert "ft" in axes.get_ylabel()
+    assert sorted(axes.get_ylim()) == pytest.approx([3350 * 0.3048, 3500 * 0.3048])
+    with pytest.raises(lz.InputError, match="no log from 100 to 200 ft"):
+        well.plot(100, 200)
+    with pytest.raises(lz.InputError, match="no curve XYZ"):
+        well.plot(curves=["XYZ"])

@@ -102,7 +102,7 @@ def test_networks_learn_and_a_saved_model_gives_the_same_picks(pinched, with_net
     loaded = lz.tops.load_model(tmp_path / "tops.lzm")
     pd.testing.assert_frame_equal(loaded.predict(pinched), with_networks.predict(pinched))
     features = loaded.features(pinched.wells["W-7"])
-    heard = network_scores(loaded.model_.networks, features)[:, 1:-2, 0].argmax(axis=1)
+    heard = network_scores(loaded.model_.networks.weights, features)[:, 1:-2, 0].argmax(axis=1)
     np.testing.assert_allclose(features.grid.md[heard], true_tops(6), atol=1.5)
 
 

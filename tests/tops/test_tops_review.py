@@ -8,6 +8,7 @@ import pytest
 from layer_cake import TOPS, layer_cake, true_tops
 
 import lithozone as lz
+from lithozone.tops.validation import usual_tolerance
 
 NAMES = tuple(f"W-{number}" for number in range(1, 9))
 QUICK = lz.TopPicker(steps=0)
@@ -43,6 +44,32 @@ def test_changing_a_held_out_wells_tops_changes_none_of_its_predictions(field, v
     columns = ["md", "md_low", "md_high", "probability"]
     pd.testing.assert_frame_equal(before[columns], after[columns])
     np.testing.assert_allclose(before["error"] - after["error"], 4.0, atol=1e-3)
+
+
+def test_a_held_out_wells_tops_do_not_reach_the_networks_and_a_seed_repeats_them(field):
+    picker = lz.TopPicker(steps=8, networks=2)
+    first = lz.tops.validate(field, picker, folds=2, scored_folds=1)
+    blind = first.picks["well"].iloc[0]
+    again = lz.tops.validate(moved(field, blind, 4.0), picker, folds=2, scored_folds=1)
+    pd.testing.assert_frame_equal(first.blind_picks, again.blind_picks, check_exact=True)
+    reseeded = replace(picker, random_state=1).fit(field).predict(field)
+    assert not reseeded.equals(replace(picker).fit(field).predict(field))
+
+
+@pytest.mark.parametrize("named_as_parent", [True, False])
+def test_a_blind_wells_parent_with_no_log_is_hidden_with_it(field, validation, named_as_parent):
+    well = field.wells["W-3"]
+    parent = lz.Well("Pilot", easting=well.easting, northing=well.northing, kb=well.kb)
+    wells = {**field.wells, "Pilot": parent, "W-3": replace(well, parent="Pilot" if named_as_parent else None)}
+    tops = pd.concat([field.tops, field.tops.query("well == 'W-3'").assign(well="Pilot")], ignore_index=True)
+    scored = lz.tops.validate(replace(field, wells=wells, tops=tops), QUICK, folds=2).picks.query("well == 'W-3'")
+    assert scored["distance_km"].min() > 0.4
+    assert scored["nearest_well_error"].abs().mean() > 0.5
+
+
+def test_the_hit_tolerance_follows_the_zones_and_not_the_cells(field, validation):
+    assert lz.tops.validate(field, lz.TopPicker(steps=0, cell_size=4), folds=2).tolerance == validation.tolerance == 1
+    assert usual_tolerance(replace(field, tops=field.tops.assign(md=20 * field.tops["md"]), tops_unit="ft")) == 45
 
 
 def test_only_picks_that_a_person_placed_are_scored(field):

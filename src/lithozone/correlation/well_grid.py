@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lithozone.logs.curve_choice import choose_curves as choose_curves
 from lithozone.logs.curve_choice import conditioned
-from lithozone.logs.curve_choice import measured as measured
 from lithozone.model import Array, Well
 
 STEEPEST = 80.0  # degrees from vertical; past it, measured depth no longer crosses the beds in order

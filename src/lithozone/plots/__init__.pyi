@@ -42,4 +42,5 @@ from .tracks import facies_tracks as facies_tracks
 from .tracks import log_tracks as log_tracks
 from .tracks import scales_for as scales_for
 from .tracks import share_track as share_track
+from .well_figure import draw_well as draw_well
 from .well_map import draw_well_map as draw_well_map

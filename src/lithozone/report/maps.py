@@ -29,9 +29,9 @@ def map_values(
         values, label = 100 * (1 - doubt), "Confidence (%)" if top else "Confidence, worst top (%)"
     elif kind == "thickness":
         zones = tops.zone_thicknesses(field, picks)
-        absent = picks.loc[(picks["top"] == top) & (picks["status"] == "absent"), "well"]
+        absent = tops.wells_without_zone(picks, top)
         values = zones[zones["zone"] == top].groupby("well")["thickness_tvd"].first()
-        values, label = values.combine_first(pd.Series(0.0, index=absent.unique())), f"Vertical thickness ({unit})"
+        values, label = values.combine_first(pd.Series(0.0, index=absent)), f"Vertical thickness ({unit})"
     else:
         rows = picks[picks["top"] == top]
         depth = "tvdss" if rows["tvdss"].notna().any() else "md"

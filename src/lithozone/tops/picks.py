@@ -7,9 +7,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from lithozone.model import METRES, Field, Well
+from lithozone.model import METRES, Array, Field, Well
 
 Status = Literal["given", "picked", "absent", "above_log", "below_log", "no_data"]
+#: The statuses of a top that was looked for and has no depth.
+NO_DEPTH = ("absent", "above_log", "below_log")
 
 #: One well's known tops: measured depth in metres, or None for a top marked absent.
 Known = Mapping[str, float | None]
@@ -73,19 +75,34 @@ def known_tops(field: Field, origins: Sequence[str] = ("person", "accepted")) ->
     return known
 
 
+def bracketed(picked: Array) -> Array:
+    """Mark the tops from each well's first pick to its last, given where they are picked as ``(wells, tops)``."""
+    below_first = np.maximum.accumulate(picked, axis=1)
+    above_last = np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(below_first & above_last)
+
+
 def wells_to_pick(field: Field, order: Sequence[str], names: Iterable[str] | None) -> list[Well]:
-    """Return the named wells or, by default, every well that lacks any of the tops."""
+    """Return the named wells or, by default, every well that lacks any of the tops and is not finished."""
+    if names is not None:
+        return field.select(names)
     known = known_tops(field)
-    return [well for well in field.select(names) if names is not None or set(order) - set(known.get(well.name, ()))]
+    return [well for well in field.select() if not well.finished and set(order) - set(known.get(well.name, ()))]
 
 
 def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks: Iterable[Pick]) -> pd.DataFrame:
-    """Join new picks with everything the user gave in those wells, in the user's unit, by well and top."""
+    """Join new picks with everything the user gave in those wells, in the user's unit, by well and top.
+
+    A finished well gains no picks: the tops that it lacks are absent.
+    """
     own = field.tops[field.tops["well"].isin([well.name for well in wells]) & (field.tops["origin"] != "predicted")]
     given = [_as_given(row) for row in own.itertuples() if row.status == "absent" or np.isfinite(row.md)]
     taken = {(pick.well, pick.top) for pick in given}
     by_well: dict[str, list[Pick]] = {well.name: [] for well in wells}
-    for pick in [*given, *(pick for pick in picks if (pick.well, pick.top) not in taken)]:
+    finished = {well.name for well in wells if well.finished}
+    ours = [pick for pick in picks if pick.well not in finished]
+    ours += [Pick(name, top, "absent", notes="the well is finished") for name in finished for top in order]
+    for pick in [*given, *(pick for pick in ours if (pick.well, pick.top) not in taken)]:
         by_well[pick.well].append(pick)
 
     rank = {top: number for number, top in enumerate(order)}

@@ -1,22 +1,25 @@
 """How well a picker does on wells that it has not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lithozone.learning.splits import well_folds
-from lithozone.model import METRES, Field, InputError
+from lithozone.learning.splits import well_folds, with_relatives
+from lithozone.model import METRES, Field, InputError, MissingData
 from lithozone.runtime.monitor import track
 
+from .base import Picker
 from .chain.evidence.structure import expected_depths
 from .chain.framework import Framework, build_framework
 from .chain.importance import MOST_WELLS, curve_importance
 from .chain.picker import TopPicker
 from .chain.references import NOBODY
-from .registry import Picker
+
+TOLERANCE = {"m": 1.0, "ft": 3.0}
+THICK_ZONE_TOLERANCES = ((150.0, 15), (50.0, 5))  # past this median thickness in metres, this many times that
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,47 +91,86 @@ class Validation:
 
 
 def validate(
-    field: Field, picker: Picker, folds: int = 5, tolerance: float | None = None, rounds: int | None = None
+    field: Field, picker: Picker, folds: int = 5, tolerance: float | None = None, scored_folds: int | None = None
 ) -> Validation:
     """Cross-validate by well: train a copy of the picker without each fold's tops, and pick that fold blind.
 
-    A well is held out with its sidetracks. ``tolerance`` is in the field's unit; by default it is 1 m or 3 ft,
-    or a round multiple of that where zones are hundreds of metres thick. With ``rounds``, only that many of
-    the folds are scored.
+    Parameters
+    ----------
+    folds
+        How many groups the wells are dealt into. A well is held out with its parent and sidetracks, logged or not.
+    tolerance
+        The error that still counts as a hit, in the field's unit. By default it is 1 m or 3 ft, and 5 or 15 times
+        that where the median zone is over 50 or 150 m thick.
+    scored_folds
+        Score only this many of the folds.
     """
+    if folds < 2:
+        raise InputError(f"folds cannot be {folds}: validation needs at least 2")
+    field, picker = field.without_picks(), picker.for_field(field)
     truth = scored_picks(field)
     groups = well_folds(field, list(truth["well"].unique()), folds, getattr(picker, "random_state", 0))
     if len(groups) < 2:
-        raise InputError("validation needs at least two folds, and so two wells with tops inside their logs")
-    parts, withheld, predicted = [], [], []
-    for blind in track(groups[:rounds], "Validating"):
-        rest = field.without_answers(blind)
-        fitted = replace(picker).fit(rest)
-        ours = fitted.predict(rest, blind)
-        predicted.append(ours)
-        if isinstance(fitted, TopPicker):
-            framework = fitted.model_.framework
-            withheld.append(curve_importance(field, fitted, blind[: MOST_WELLS // len(groups[:rounds]) + 1]))
-        else:
-            framework = build_framework(rest, None, None)
-        columns = ["well", "top", "md", "md_low", "md_high", "probability", "status"]
-        part = truth[truth["well"].isin(blind)].merge(ours[columns].drop_duplicates(["well", "top"]), how="left")
-        parts.append(part.merge(_baselines(rest, framework, blind), how="left"))
-    picks, scale = pd.concat(parts, ignore_index=True), METRES[field.tops_unit]
+        raise MissingData(
+            "validation needs at least two wells with tops inside their logs, not sidetracks of each other"
+        )
+    scored = groups[:scored_folds]
+    results = [
+        _blind_fold(field, picker, blind, MOST_WELLS // len(scored) + 1) for blind in track(scored, "Validating")
+    ]
+    blind_picks = pd.concat([result.picks for result in results], ignore_index=True)
+    baselines = pd.concat([result.baselines for result in results], ignore_index=True)
+    picks = _errors(field, truth[truth["well"].isin(blind_picks["well"])], blind_picks, baselines)
+    importance = _mean_importance([result.importance for result in results if result.importance is not None])
+    tolerance = usual_tolerance(field) if tolerance is None else tolerance
+    return Validation(picks, field.tops_unit, tolerance, picker.method, len(groups), importance, blind_picks)
+
+
+def usual_tolerance(field: Field) -> float:
+    """Return the error that counts as a hit, in the field's unit. It follows the zones, and no setting of a picker."""
+    tops = field.horizons.dropna(subset="md").sort_values("md")
+    thickness = tops.groupby("well")["md"].diff()
+    usual = thickness[thickness > 0].median()
+    multiple = next((multiple for least, multiple in THICK_ZONE_TOLERANCES if usual > least), 1)
+    return TOLERANCE[field.tops_unit] * multiple
+
+
+class _FoldResult(NamedTuple):
+    picks: pd.DataFrame
+    baselines: pd.DataFrame
+    importance: pd.DataFrame | None
+
+
+def _blind_fold(field: Field, picker: Picker, blind: Sequence[str], importance_wells: int) -> _FoldResult:
+    rest = field.without_answers(with_relatives(field, blind))
+    fitted = picker.clone().fit(rest)
+    picks = fitted.predict(rest, blind)
+    if isinstance(fitted, TopPicker):
+        framework, importance = fitted.model_.framework, curve_importance(field, fitted, blind[:importance_wells])
+    else:
+        framework, importance = build_framework(rest, None, None), None
+    return _FoldResult(picks, _baselines(rest, framework, blind), importance)
+
+
+def _errors(field: Field, truth: pd.DataFrame, blind_picks: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
+    """Return the table of ``Validation.picks``, by top and well."""
+    ours = blind_picks[["well", "top", "md", "md_low", "md_high", "probability", "status"]]
+    picks = truth.merge(ours.drop_duplicates(["well", "top"]), how="left").merge(baselines, how="left")
+    scale = METRES[field.tops_unit]
     for baseline in ("structure", "nearest_well"):
         picks[f"{baseline}_error"] = (picks.pop(baseline) - picks["md_true"]) / scale
     picks["md_true"] /= scale
     picks["error"] = picks["md"] - picks["md_true"]
     rank = {top: number for number, top in enumerate(field.stratigraphy.order)}
     picks = picks.sort_values("well").sort_values("top", key=lambda tops: tops.map(rank), kind="stable")
-    usual = {"m": 1.0, "ft": 3.0}[field.tops_unit] * (1 if framework.step < 2 else 5 if framework.step < 4 else 15)
-    importance = None
-    if withheld:
-        importance = pd.concat(withheld).groupby(["curve", "unit"], as_index=False).mean().dropna().round(3)
-        importance = importance[["curve", "importance", "unit"]].sort_values("importance", ascending=False)
-    picks = picks.reset_index(drop=True).round(4)
-    blind_picks = pd.concat(predicted, ignore_index=True)
-    return Validation(picks, field.tops_unit, tolerance or usual, picker.method, len(groups), importance, blind_picks)
+    return picks.reset_index(drop=True).round(4)
+
+
+def _mean_importance(folds: Sequence[pd.DataFrame]) -> pd.DataFrame | None:
+    if not folds:
+        return None
+    means = pd.concat(folds).groupby(["curve", "unit"], as_index=False).mean().dropna().round(3)
+    return means[["curve", "importance", "unit"]].sort_values("importance", ascending=False)
 
 
 def scored_picks(field: Field) -> pd.DataFrame:

@@ -26,6 +26,20 @@ def zone_thicknesses(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=THICKNESS_COLUMNS).round(3)
 
 
+def wells_without_zone(picks: pd.DataFrame, zone: str) -> list[str]:
+    """Return the wells in which a zone has no thickness: its top is absent, and the hole goes past its place.
+
+    ``picks`` lists each well's tops in order. Where no deeper top has a depth, the zone may just not be reached.
+    """
+    horizons = picks[picks["type"] == "horizon"] if "type" in picks else picks
+    has_depth = horizons["md"].notna()
+    below_a_pick = has_depth.groupby(horizons["well"]).cummax()
+    above_a_pick = has_depth[::-1].groupby(horizons["well"]).cummax()[::-1]
+    stated = horizons["origin"] == "person" if "origin" in horizons else False
+    absent = (horizons["top"] == zone) & (horizons["status"] == "absent") & (stated | (below_a_pick & above_a_pick))
+    return list(horizons.loc[absent, "well"].unique())
+
+
 def zone_logs(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
     """Return ``well``, ``md``, ``unit`` and ``zone`` at every log sample; no zone above a well's first top."""
     zoned = [(well, tops) for well, tops in _tops_by_well(field, picks) if well.has_log]

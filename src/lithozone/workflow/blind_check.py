@@ -26,7 +26,7 @@ def blind_check(field: Field, picker: tops.Picker, folds: int | None) -> Iterato
         yield _turned_off
         return
     if field.horizons["well"].nunique() > FEW_WELLS:
-        yield cache(partial(tops.validate, field, replace(picker), folds or 5, rounds=None if folds else 1))
+        yield cache(partial(tops.validate, field, replace(picker), folds or 5, scored_folds=None if folds else 1))
         return
 
     left, count = threading.Event(), folds or 3

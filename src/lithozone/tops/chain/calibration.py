@@ -38,6 +38,7 @@ def fit_weights(trials: Sequence[BlindTrial], defaults: dict[str, Array], rng: n
         well = trial.well
         label = fusion_training.label_scores(well.cell, well.absent, len(well.features.grid))
         label[np.isfinite(well.cell) & ~trial.placed] = 0  # an accepted pick of our own proves nothing
+        label[well.unknown] = 0
         labels.append(label)
     return fusion_training.fit_weights([trial.evidence for trial in trials], labels, rng)
 

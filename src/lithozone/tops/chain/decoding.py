@@ -42,7 +42,7 @@ def choose_cells(posterior: Array) -> Array:
 
 def second_mode(posterior: Array, cell: int) -> tuple[int, float] | None:
     """Return the likeliest cell that a trough parts from the picked one, with the probability around it."""
-    around = uniform_filter1d(posterior, APART + 1, mode="constant") * (APART + 1)
+    around = _around(posterior)
     trough_above = np.minimum.accumulate(around[cell::-1])[:0:-1]
     trough_below = np.minimum.accumulate(around[cell:])
     parted = np.concatenate([trough_above, trough_below]) < 0.5 * around
@@ -50,8 +50,21 @@ def second_mode(posterior: Array, cell: int) -> tuple[int, float] | None:
     rival = np.where(distant & parted, around, 0)
     if rival.max() < SECOND_MODE:
         return None
-    first = max(int(rival.argmax()) - APART // 2, 0)
-    return first + int(posterior[first : first + APART + 1].argmax()), float(rival.max())
+    return _peak(posterior, rival)
+
+
+def likeliest_bed(posterior: Array) -> tuple[int, float]:
+    """Return the cell with the most probability around it, and that probability."""
+    return _peak(posterior, _around(posterior))
+
+
+def _around(posterior: Array) -> Array:
+    return np.asarray(uniform_filter1d(posterior, APART + 1, mode="constant") * (APART + 1))
+
+
+def _peak(posterior: Array, around: Array) -> tuple[int, float]:
+    first = max(int(around.argmax()) - APART // 2, 0)
+    return first + int(posterior[first : first + APART + 1].argmax()), float(around.max())
 
 
 def median_near(posterior: Array, centre: float, reach: int) -> float:

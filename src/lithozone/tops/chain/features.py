@@ -11,7 +11,7 @@ from lithozone.model import Array
 
 from .evidence import SOURCES
 from .evidence.bed_edges import match_edges
-from .evidence.correlation import WHOLE_LOG, carry_tops, correlate
+from .evidence.correlation import FEWEST_TIES, WHOLE_LOG, carry_tops, correlate
 from .evidence.presence import presence_odds
 from .evidence.source import Comparison
 from .evidence.structure import expected_depths
@@ -89,13 +89,24 @@ def _compare(references: References, similarity: Similarity, grid: WellGrid, fam
     # A deviated well's neighbours are those of the place where it crosses the tops.
     middle = np.nanmedian(grid.cell(expected.depth)) if np.isfinite(expected.depth).any() else len(grid) / 2
     place = references.locate(grid.position[int(np.clip(middle, 0, len(grid) - 1))])
-    neighbours, distance = references.nearest(place, NEIGHBOURS, family)
+    neighbours, distance = _neighbours(references, place, family)
     grid = _searched_stretch(references, similarity, grid, expected.depth, neighbours)
 
     ties = correlate(references, PairCosts(grid.logs, similarity), neighbours, distance)
     edges = match_edges(grid, references.edges[neighbours], ties.support)
     presence = presence_odds(references, neighbours, ties.trust)
     return Comparison(grid, references, neighbours, distance, expected, ties, edges, presence)
+
+
+def _neighbours(references: References, place: Array, family: int) -> tuple[Array, Array]:
+    """Return the nearest wells and their distances, with the nearest that have each top not yet picked in those."""
+    found = [references.nearest(place, NEIGHBOURS, family)]
+    for top in np.flatnonzero(references.unknown[found[0][0]].any(axis=0)).tolist():
+        found.append(references.nearest_with_log_at(top, place, FEWEST_TIES, family))
+    wells, distance = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    first_seen = np.sort(np.unique(wells, return_index=True)[1])
+    nearest_first = first_seen[np.argsort(distance[first_seen], kind="stable")]
+    return wells[nearest_first], distance[nearest_first]
 
 
 def _searched_stretch(

@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithozone.correlation.well_grid import WellGrid, choose_curves, to_grid
+from lithozone.correlation.well_grid import WellGrid, to_grid
+from lithozone.learning.scaling import robust_scale
 from lithozone.learning.splits import families
+from lithozone.logs.curve_choice import choose_curves
 from lithozone.model import Array, Field, InputError, MissingData, Well
 from lithozone.runtime.parallel import spread
-from lithozone.tops.picks import known_tops
+from lithozone.tops.base import picked_wells
+from lithozone.tops.picks import bracketed, known_tops
 
 from .evidence.bed_edges import SCALES, TAPER, edges_at
 from .pick_matrix import Nodes, pick_matrix
 from .references import NOBODY, References, pack_logs, usual_span
+from .unpicked import unknown_tops
 
 MOST_TOPS = 300
 FEWEST_CELLS = 4  # of log that can be compared with anything
@@ -90,11 +94,11 @@ class _Excerpt(NamedTuple):
 
 def build_framework(field: Field, curves: Sequence[str] | None, step: float | None) -> Framework:
     """Take the order of tops, the curves, the scales and the references from a field's interpreted wells."""
-    known = known_tops(field)
-    wells = [well for well in field.wells.values() if any(md is not None for md in known.get(well.name, {}).values())]
+    wells, known, order = picked_wells(field), known_tops(field), field.stratigraphy.order
+    if len(order) > MOST_TOPS:
+        raise InputError(f"{field.name} has {len(order)} different tops, past the limit of {MOST_TOPS}; keep fewer")
     logged = [well for well in wells if well.has_log]
-    _check_learnable(field, logged)
-    picks = pick_matrix(field.stratigraphy.order, wells, [known[well.name] for well in wells])
+    picks = pick_matrix(order, wells, [known[well.name] for well in wells])
     chosen = choose_curves(logged, curves)
     step = step or _cell_size(picks.depth, float(np.median([well.step for well in logged])))
 
@@ -107,14 +111,15 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     logs, offsets = pack_logs([_standardised(excerpt.logs, centre, scale) for excerpt in excerpts])
 
     picked = np.isfinite(picks.depth)
-    bracketed = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
+    unknown = unknown_tops(picks, wells)
     family = families(field.wells.values())
     references = References(
         family=np.array([family[well.name] for well in wells]),
         depth=picks.depth,
         md=picks.md,
         position=picks.position,
-        absent=picks.marked_absent | (bracketed & ~picked),
+        absent=picks.marked_absent | (bracketed(picked) & ~picked & ~unknown),
+        unknown=unknown,
         logs=logs,
         offsets=offsets,
         cell=np.array([excerpt.cell for excerpt in excerpts]),
@@ -122,16 +127,6 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     )
     names = tuple(well.name for well in wells)
     return Framework(picks.nodes, chosen, centre, scale, step, picks.has_datums, names, references, field.crs)
-
-
-def _check_learnable(field: Field, logged: Sequence[Well]) -> None:
-    count = len(field.stratigraphy.order)
-    if not count:
-        raise MissingData(f"{field.name} has no tops to learn from; add a tops.csv with the columns well, top and md")
-    if count > MOST_TOPS:
-        raise InputError(f"{field.name} has {count} different tops, past the limit of {MOST_TOPS}; keep fewer")
-    if not logged:
-        raise MissingData("no well has both tops and a log; `lithozone check` shows how their names were matched")
 
 
 def _cell_size(depth: Array, sampling: float) -> float:
@@ -163,9 +158,9 @@ def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple
 
 
 def _standardisation(logs: Sequence[Array]) -> tuple[Array, Array]:
-    rows = [row[np.isfinite(row)] for row in np.concatenate(logs[:: max(1, len(logs) // SCALING_WELLS)], axis=1)]
-    low, centre, high = np.array([np.quantile(row, [0.1, 0.5, 0.9]) if row.size else [-1, 0, 1] for row in rows]).T
-    return centre, np.where(high > low, (high - low) / 2.56, 1.0)
+    curves = np.concatenate(logs[:: max(1, len(logs) // SCALING_WELLS)], axis=1)
+    centre, scale = np.array([robust_scale(values) for values in curves]).T
+    return centre, scale
 
 
 def _standardised(logs: Array, centre: Array, scale: Array) -> Array:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lithozone.correlation.well_grid import measured
+from lithozone.logs.curve_choice import measured
 from lithozone.model import METRES, Array, Field, Well
 from lithozone.runtime.parallel import spread
 from lithozone.tops.picks import Known, known_tops

@@ -42,20 +42,23 @@ def labelled_inputs(wells: Sequence[TrainingWell]) -> list[LabelledInputs]:
     labelled = []
     for well, has in zip(wells, picked, strict=True):
         top_weight = np.where(has | well.absent, 1.0, BEYOND_PICKS).astype(np.float32)
-        zones = _zone_labels(has, prevalence)
+        top_weight[well.unknown] = 0
+        zones = _zone_labels(has, well.unknown, prevalence)
         labelled.append(LabelledInputs(network_inputs(well.features), well.cell.astype(np.float32), top_weight, zones))
     return labelled
 
 
-def _zone_labels(picked: Array, prevalence: Array) -> Array:
+def _zone_labels(picked: Array, unknown: Array, prevalence: Array) -> Array:
     """A missing pick leaves the label open among the zones that it may hide. ``prevalence`` is each zone's."""
     bounds = [0, *(np.flatnonzero(picked) + 1), len(prevalence)]
+    hidden = np.append(1.0, np.where(unknown, 1.0, HIDDEN_ZONE))
     labels = np.zeros((len(bounds) - 1, len(prevalence)), dtype=np.float32)
     for label, (first, last) in zip(labels, pairwise(bounds), strict=True):
-        label[first:last] = HIDDEN_ZONE
+        label[first:last] = hidden[first:last]
         label[first] = 1.0
     # Above the first pick, the zone is the nearest one that is there.
     upward = prevalence[: bounds[1]][::-1]
-    none_nearer = np.cumprod(np.append(1, 1.05 - upward[:-1]))
+    known_there = upward * ~np.append(False, unknown)[: bounds[1]][::-1]
+    none_nearer = np.cumprod(np.append(1, np.where(known_there > 0, 1.05 - upward, 1)[:-1]))
     labels[0, : bounds[1]] = (upward * none_nearer)[::-1]
     return labels

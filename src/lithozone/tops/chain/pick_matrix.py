@@ -29,6 +29,8 @@ class PickMatrix:
         Easting, northing and structural level: TVDSS if the field ``has_datums``, and else vertical ``depth``.
     marked_absent
         Where the user says that a top is not there.
+    out_of_order
+        Where there is a pick, but it contradicts the order of the tops and has been left out.
     """
 
     nodes: Nodes
@@ -36,6 +38,7 @@ class PickMatrix:
     depth: Array
     position: Array
     marked_absent: Array
+    out_of_order: Array
     has_datums: bool
 
 
@@ -49,13 +52,14 @@ def pick_matrix(order: Sequence[str], wells: Sequence[Well], known: Sequence[Kno
     depth[np.isnan(md)] = np.nan
     usable = np.array([in_order(row) for row in depth])
     position = np.array([well.position(np.nan_to_num(row)) for well, row in zip(wells, md, strict=True)])
+    out_of_order = np.isfinite(md) & ~usable
     for array in (md, depth, position):
         array[~usable] = np.nan
 
     has_datums = bool(np.isfinite(position[..., 2]).any(axis=1).mean() >= WITH_DATUMS)
     if not has_datums:
         position[..., 2] = depth
-    return PickMatrix(nodes, md, depth, position, marked_absent, has_datums)
+    return PickMatrix(nodes, md, depth, position, marked_absent, out_of_order, has_datums)
 
 
 def by_node(nodes: Nodes, known: Known) -> tuple[Array, Array]:

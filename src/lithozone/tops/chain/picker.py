@@ -3,32 +3,35 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import Field as Limits
 
-from lithozone.learning.model_file import StoredModel, write_model
-from lithozone.model import Field, Finding, MissingData, Well
+from lithozone.learning.model_file import StoredModel
+from lithozone.model import Array, Field, Finding, MissingData, Well
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
+from lithozone.spatial.neighbours import far_from_all
 from lithozone.spatial.projection import on_map
+from lithozone.tops.base import Picker
 from lithozone.tops.picks import Known, Pick, known_tops, pick_table, wells_to_pick
 
 from . import fusion, storage
 from .features import PER_PROCESS, WellFeatures, gather_features
 from .framework import build_framework
 from .solution import Evidence, Solution, Supporter, solve_well
-from .training import train, with_networks
+from .training import train
 
 MOST_SUPPORTERS = 6  # wells listed behind each pick
 
 
 @dataclass(kw_only=True, eq=False)
-class TopPicker:
+class TopPicker(Picker):
     """Pick tops by fusing structure, correlation, a network and zone thickness along an ordered chain.
+
+    A saved model holds the interpreted wells' names, picks and positions, and their logs near the picks.
 
     Parameters
     ----------
@@ -57,12 +60,10 @@ class TopPicker:
     steps: Annotated[int, Limits(ge=0)] | None = None
     random_state: Annotated[int, Limits(ge=0)] = 0
 
-    def fit(self, field: Field) -> Self:
-        """Learn from every well that has tops."""
+    def _fit(self, field: Field) -> None:
         field = field.without_picks()
         framework = build_framework(field, self.curves, self.cell_size)
         self.model_ = train(field, framework, self.networks, self.steps, self.random_state)
-        return self
 
     @property
     def order_(self) -> tuple[str, ...]:
@@ -70,6 +71,7 @@ class TopPicker:
 
     def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the tops of the named wells or, by default, of every well that lacks any. Given tops are kept."""
+        self.check_fitted()
         chosen, known = wells_to_pick(field, self.order_, wells), known_tops(field)
         items = [(well, known.get(well.name, {})) for well in chosen]
         solved = spread(partial(self._weigh_and_pick, field.crs), items, "Picking", PER_PROCESS)
@@ -92,14 +94,18 @@ class TopPicker:
 
     def weigh(self, well: Well, crs: str | None = None) -> Evidence:
         """Gather and weigh the evidence on a well, whose position is in ``crs``. Its family's tops take no part."""
+        self.check_fitted()
         model = self.model_
+        references = model.framework.references
         (projected,) = on_map([well], crs, model.framework.crs)
+        remote = far_from_all(projected, references.centres, references.spacing)
         if (features := self.features(projected)) is None:
             return Evidence(well)
-        evidence = with_networks(features, well.name, model.networks, model.unseen_by)
+        evidence = model.networks.with_scores(features, well.name)
         states, links = fusion.hypotheses(model.weights, evidence)
         slice_scores = model.sharpness * features.slice_match
-        return Evidence(well, features.grid, states, features.pairs, links, slice_scores, self._supporters(features))
+        supporters = self._supporters(features)
+        return Evidence(well, features.grid, states, features.pairs, links, slice_scores, supporters, remote)
 
     def solve(self, evidence: Evidence, known: Known) -> Solution:
         """Pick a weighed well around known tops (measured depth in metres, None for absent), in milliseconds."""
@@ -115,19 +121,15 @@ class TopPicker:
         elif grid is not None and grid.turned_at is not None:
             message = f"the hole turns horizontal or climbs at {grid.turned_at:.0f} m MD; picking stops there"
             notify(Finding("horizontal hole", message, well=well.name))
+        if evidence.remote:
+            notify(evidence.remote)
         return self.solve(evidence, known).picks
 
-    def save(self, path: str | Path, inputs: Iterable[Path] = ()) -> None:
-        """Write a model file. It holds the interpreted wells' names, picks, positions and logs near the picks."""
-        details, arrays = storage.pack(self.model_)
-        details["settings"] = {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "method"}
-        write_model(path, StoredModel("tops", self.method, details, arrays), inputs)
+    def _stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        return storage.pack(self.model_)
 
-    @classmethod
-    def from_stored(cls, stored: StoredModel) -> Self:
-        picker = cls(**stored.details["settings"])
-        picker.model_ = storage.unpack(stored)
-        return picker
+    def _restore(self, stored: StoredModel) -> None:
+        self.model_ = storage.unpack(stored)
 
     def _weigh_and_pick(self, crs: str | None, item: tuple[Well, Known]) -> list[Pick]:
         well, known = item

@@ -29,7 +29,9 @@ class References:
     position
         Easting, northing and structural level (TVDSS, where the field has datums) of each pick.
     absent
-        Where a top is marked absent, or is not picked although tops above and below it are.
+        Where a top is marked absent, or was left out between other picks by an interpreter who had looked for it.
+    unknown
+        Where nobody has looked for a top yet. Any other top with no pick is taken to be beyond the log.
     logs, offsets
         Standardised curves around the picks, ``(curves, cells)``; well ``i`` has ``offsets[i]:offsets[i + 1]``.
     cell
@@ -43,13 +45,14 @@ class References:
     md: Array
     position: Array
     absent: Array
+    unknown: Array
     logs: Array
     offsets: Array
     cell: Array
     edges: Array
 
     def __post_init__(self) -> None:
-        per_top = (self.depth, self.md, self.position, self.absent, self.cell, self.edges)
+        per_top = (self.depth, self.md, self.position, self.absent, self.unknown, self.cell, self.edges)
         if len({array.shape[:2] for array in per_top}) > 1 or len(self.offsets) != len(self) + 1:
             raise ValueError("the references' arrays do not agree")
 
@@ -73,6 +76,10 @@ class References:
     def nearest_with_level(self, top: int, place: Array, count: int, family: int) -> tuple[Array, Array]:
         """Like ``nearest``, among the wells that give a top's structural level."""
         return self._wells_with_level[top].nearest(place, count, family)
+
+    def nearest_with_log_at(self, top: int, place: Array, count: int, family: int) -> tuple[Array, Array]:
+        """Like ``nearest``, among the wells that have a top picked inside their log."""
+        return self._wells_with_log[top].nearest(place, count, family)
 
     def locate(self, position: Array, stored: bool = False) -> Array:
         """Return map positions with a third axis that puts an unknown position far from every well.
@@ -101,6 +108,12 @@ class References:
         return usual_span(self.depth)
 
     @cached_property
+    def in_log(self) -> Array:
+        """Where a top is picked inside the stored log, so that correlation can carry it."""
+        rows = np.rint(self.cell)
+        return np.asarray((rows >= 0) & (rows < np.diff(self.offsets)[:, None]))
+
+    @cached_property
     def centres(self) -> Array:
         """The mean easting and northing of each well's picks."""
         count = np.isfinite(self.position[..., :2]).sum(axis=1)
@@ -126,6 +139,10 @@ class References:
     def _wells_with_level(self) -> list[NeighbourIndex]:
         picks = self.position.swapaxes(0, 1)
         return [self._index(np.flatnonzero(np.isfinite(places[:, 2])), places) for places in picks]
+
+    @cached_property
+    def _wells_with_log(self) -> list[NeighbourIndex]:
+        return [self._index(np.flatnonzero(logged), self.centres) for logged in self.in_log.T]
 
     def _index(self, wells: Array, positions: Array) -> NeighbourIndex:
         return NeighbourIndex(wells, self.locate(positions[wells], stored=True), self.family[wells])

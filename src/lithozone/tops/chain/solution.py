@@ -7,20 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from lithozone.correlation.well_grid import SLICES, WellGrid
-from lithozone.model import Array, Well
+from lithozone.model import Array, Finding, Well
 from lithozone.model.stratigraphy import in_order
 from lithozone.tops.picks import Known, Pick, Status
 
-from .decoding import LEFT_OUT, choose_cells, median_near, quantiles, second_mode
+from .decoding import LEFT_OUT, choose_cells, likeliest_bed, median_near, quantiles, second_mode
 from .framework import Framework
 from .fusion import mixed_posterior
 from .pick_matrix import by_node
 from .slices import cell_of, sharpened, slice_of
 from .states import ABOVE_LOG, ABSENT, BELOW_LOG, IMPOSSIBLE, IN_LOG
 
-STATUS_OF_STATE: dict[int, Status] = {ABOVE_LOG: "above_log", BELOW_LOG: "below_log", ABSENT: "absent"}
 OFF_STRUCTURE_NOTED = 1.0  # log-odds
 REFINED_WITHIN = 3 * SLICES // 2  # slices of the chosen cell's centre
+WORTH_SUGGESTING = 0.05  # the probability from which a top that is left out is given its likeliest depth
 GAP_REACH = 2  # cells either side of a pick; with no curve in any of them, the pick says so
 
 
@@ -37,7 +37,7 @@ class Evidence:
     """All that the logs and the other wells say about a well's tops. ``grid`` is None without usable curves.
 
     ``states``, ``pairs`` and ``links`` are as ``mixed_posterior`` takes them, and ``slice_scores`` is each top's
-    log-score by slice of a cell.
+    log-score by slice of a cell. ``remote`` is set for a well that is far from all the interpreted ones.
     """
 
     well: Well
@@ -47,6 +47,7 @@ class Evidence:
     links: Array = field(default_factory=lambda: np.empty(0))
     slice_scores: Array = field(default_factory=lambda: np.empty(0))
     support: Mapping[str, Sequence[Supporter]] = field(default_factory=dict)
+    remote: Finding | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,14 +80,16 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
     notes = []
     if off_structure > OFF_STRUCTURE_NOTED:
         notes.append("far off the neighbours' structure: a fault, or a wrong datum")
+    if evidence.remote:
+        notes.append("far from all the interpreted wells")
     if grid.turned_at is not None:
         notes.append("the hole turns horizontal, and is not picked below that")
 
     # Each pick must lie between the nearest tops above and below it that already have a depth.
     shallowest = np.fmax.accumulate(np.nan_to_num(fixed_md, nan=-np.inf))
     deepest = np.fmin.accumulate(np.nan_to_num(fixed_md, nan=np.inf)[::-1])[::-1]
-    for number, node in enumerate(nodes):
-        status = STATUS_OF_STATE[max(STATUS_OF_STATE, key=posterior[number].__getitem__)]
+    statuses = _statuses_if_left_out(posterior, chosen)
+    for number, (node, status) in enumerate(zip(nodes, statuses, strict=True)):
         pick = Pick(well.name, node[0], status, probability=float(in_log[number].sum()), notes="; ".join(notes))
         if chosen[number] != LEFT_OUT:
             best = chosen[number]
@@ -95,9 +98,31 @@ def solve_well(framework: Framework, evidence: Evidence, known: Known, tail: flo
             low, high = cell_of(quantiles(by_slice[number], np.array([tail, 1 - tail])))
             pick = _placed(pick, grid, in_log[number], (low, best, high), (shallowest[number], deepest[number]))
             shallowest = np.maximum(shallowest, pick.md)
+        elif pick.probability >= WORTH_SUGGESTING:
+            cell, around = likeliest_bed(in_log[number])
+            pick = replace(pick, md_alternative=float(grid.md[cell]), alternative_probability=around)
         picks = {top: replace(pick, top=top) for top in node} | picks
     by_top = {top: in_log[number] for number, node in enumerate(nodes) for top in node}
     return Solution([picks[top] for top in by_top], grid.md, by_top)
+
+
+def _statuses_if_left_out(posterior: Array, chosen: Array) -> list[Status]:
+    """Return why each top would have no depth.
+
+    A top is absent only where the log would have shown it. One that would lie beyond the log may or may not be
+    there, and so may every top past it.
+    """
+    in_log = posterior[:, IN_LOG].sum(axis=1)
+    above, below = posterior[:, ABOVE_LOG], posterior[:, BELOW_LOG]
+    left_out = chosen == LEFT_OUT
+    before_first_pick = np.minimum.accumulate(left_out)
+    after_last_pick = np.minimum.accumulate(left_out[::-1])[::-1]
+    is_below = np.maximum.accumulate(after_last_pick & (below > np.maximum(in_log, above)))
+    is_above = np.maximum.accumulate((before_first_pick & (above > np.maximum(in_log, below)))[::-1])[::-1]
+    return [
+        "below_log" if under else "above_log" if over else "absent"
+        for under, over in zip(is_below, is_above, strict=True)
+    ]
 
 
 def _own_pick(well: str, top: str, md: float | None) -> Pick:

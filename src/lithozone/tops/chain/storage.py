@@ -16,6 +16,7 @@ from lithozone.model import Array
 from . import features, fusion
 from .evidence import thickness
 from .framework import Framework
+from .networks import Networks
 from .references import References
 
 #: Each stored array of the references, and the attribute that it fills.
@@ -25,6 +26,7 @@ REFERENCE_KEYS = {
     "md": "md",
     "position": "position",
     "absent": "absent",
+    "unknown": "unknown",
     "logs": "logs",
     "offsets": "offsets",
     "cell": "cell",
@@ -57,8 +59,6 @@ class ChainModel:
 
     Attributes
     ----------
-    unseen_by
-        For each training well, the network that was trained without it.
     weights
         Of the evidence; see ``fusion``.
     sharpness
@@ -69,8 +69,7 @@ class ChainModel:
 
     framework: Framework
     similarity: Similarity
-    networks: Sequence[Mapping[str, Array]]
-    unseen_by: Mapping[str, int]
+    networks: Networks
     weights: fusion.Weights
     sharpness: float
     tail: float
@@ -88,8 +87,8 @@ def pack(model: ChainModel) -> tuple[dict[str, Any], dict[str, Array]]:
             "wells": frame.wells,
             "crs": frame.crs,
         },
-        "networks": len(model.networks),
-        "unseen_by": model.unseen_by,
+        "networks": len(model.networks.weights),
+        "unseen_by": model.networks.unseen_by,
         "weight_names": _weight_names(),
         "sharpness": model.sharpness,
         "tail": model.tail,
@@ -98,7 +97,7 @@ def pack(model: ChainModel) -> tuple[dict[str, Any], dict[str, Array]]:
     arrays |= grouped("references", {key: getattr(frame.references, name) for key, name in REFERENCE_KEYS.items()})
     arrays |= grouped("similarity", {"weight": model.similarity.weight, "even": model.similarity.even})
     arrays |= grouped("fusion", model.weights)
-    for number, network in enumerate(model.networks):
+    for number, network in enumerate(model.networks.weights):
         arrays |= grouped(f"network{number}", network)
     return details, arrays
 
@@ -106,6 +105,7 @@ def pack(model: ChainModel) -> tuple[dict[str, Any], dict[str, Array]]:
 def unpack(stored: StoredModel) -> ChainModel:
     details, frame = stored.details, stored.details["framework"]
     references, similarity = stored.group("references"), stored.group("similarity")
+    references.setdefault("unknown", np.zeros_like(references["absent"]))  # format 1 took every well as finished
     framework = Framework(
         nodes=tuple(map(tuple, frame["nodes"])),
         curves=tuple(frame["curves"]),
@@ -117,11 +117,11 @@ def unpack(stored: StoredModel) -> ChainModel:
         references=References(**{name: references[key] for key, name in REFERENCE_KEYS.items()}),
         crs=frame.get("crs"),
     )
+    networks = [stored.group(f"network{number}") for number in range(details["networks"])]
     return ChainModel(
         framework=framework,
         similarity=Similarity(similarity["weight"], similarity["even"]),
-        networks=[stored.group(f"network{number}") for number in range(details["networks"])],
-        unseen_by=details["unseen_by"],
+        networks=Networks(networks, details["unseen_by"], framework),
         weights=_by_name(stored.group("fusion"), details.get("weight_names", FORMAT_1_NAMES)),
         sharpness=details["sharpness"],
         tail=details["tail"],

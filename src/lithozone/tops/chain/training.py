@@ -1,7 +1,5 @@
 """Training the default picker, step by step."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from lithozone.learning.splits import well_folds
@@ -10,10 +8,9 @@ from lithozone.tops.picks import known_tops
 
 from . import fusion
 from .calibration import BlindTrial, fit_ranges, fit_weights
-from .evidence.network import network_scores
-from .features import WellFeatures
 from .framework import Framework
 from .network_training import train_networks
+from .networks import Networks
 from .pick_matrix import by_node
 from .storage import ChainModel
 from .tied_samples import learn_similarity
@@ -43,21 +40,13 @@ def train(field: Field, framework: Framework, network_count: int, steps: int | N
         steps = steps or int(np.clip(STEPS_PER_ROOT_WELL * len(unseen_by) ** 0.5, FEWEST_STEPS, MOST_STEPS))
         networks = train_networks(wells, groups, steps, rng)
 
+    ensemble = Networks(networks, unseen_by, framework)
     own = known_tops(field, origins=("person",))
     trials = []
     for well in wells[:MOST_TRIALS] if can_hold_out else []:
         placed = np.isfinite(by_node(framework.nodes, own.get(well.name, {}))[0])
         if placed.any():
-            trials.append(BlindTrial(well, with_networks(well.features, well.name, networks, unseen_by), placed))
+            trials.append(BlindTrial(well, ensemble.with_scores(well.features, well.name), placed))
     weights = fit_weights(trials, fusion.default_weights(len(framework.nodes), len(framework.wells), rng), rng)
     sharpness, tail = fit_ranges(trials, weights, sharpen=not framework.round_picks)
-    return ChainModel(framework, similarity, networks, unseen_by, weights, sharpness, tail)
-
-
-def with_networks(
-    features: WellFeatures, well: str, networks: Sequence[Mapping[str, Array]], unseen_by: Mapping[str, int]
-) -> fusion.FusionInput:
-    """Add to a well's features the scores of the networks that were trained without it."""
-    blind = [networks[unseen_by[well]]] if well in unseen_by else networks
-    scores = np.concatenate([features.scores, network_scores(blind, features)], axis=2, dtype=np.float16)
-    return fusion.FusionInput(scores, features.context, features.pairs, features.links)
+    return ChainModel(framework, similarity, ensemble, weights, sharpness, tail)

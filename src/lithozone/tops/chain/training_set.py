@@ -22,12 +22,13 @@ STARTS_LATE = 0.35  # a cut above this share of the picked interval takes off th
 
 @dataclass(frozen=True, eq=False)
 class TrainingWell:
-    """One interpreted well: its features, each pick's cell (NaN where it has none), and which tops are absent."""
+    """One interpreted well: its features, each pick's cell (NaN for none), and its absent and unknown tops."""
 
     name: str
     features: WellFeatures
     cell: Array
     absent: Array
+    unknown: Array
 
 
 def training_wells(
@@ -59,7 +60,8 @@ def _training_well(
     if grid is None or len(grid) < FEWEST_CELLS:
         return None
     features = gather_features(references, similarity, grid, references.family[row])
-    return TrainingWell(well.name, features, features.grid.cell(references.depth[row]), references.absent[row])
+    cell = features.grid.cell(references.depth[row])
+    return TrainingWell(well.name, features, cell, references.absent[row], references.unknown[row])
 
 
 def _cut_short(grid: WellGrid, picks: Array, cut: float) -> WellGrid:

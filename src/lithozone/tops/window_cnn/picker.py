@@ -4,17 +4,17 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from lithozone.learning.model_file import StoredModel, grouped, write_model
+from lithozone.learning.model_file import StoredModel, grouped
 from lithozone.learning.settings import configure
-from lithozone.model import METRES, Array, DepthUnit, Field, InputError, Well
+from lithozone.model import METRES, Array, DepthUnit, Field, MissingData, Well
 from lithozone.runtime.parallel import spread
-from lithozone.tops.picks import Known, Pick, known_tops, pick_table, wells_to_pick
+from lithozone.tops.base import Picker, picked_wells
+from lithozone.tops.picks import Known, Pick, bracketed, known_tops, pick_table, wells_to_pick
 
 from . import network
 from .examples import Interpreted, assign_roles, interpreted_wells, zone_images
@@ -28,8 +28,8 @@ KEPT_FOR_IMPORTANCE = 200  # held-out images; each is classified 100 times per f
 _Job = tuple[Well, Known, pd.DataFrame | None]
 
 
-@dataclass(kw_only=True)
-class WindowCNN(WindowSettings):
+@dataclass(kw_only=True, eq=False)
+class WindowCNN(WindowSettings, Picker):
     """Pick tops by the published method: a 2-D network names zone images, then names windows slid down a well.
 
     It names zones well but places their boundaries less well than ``TopPicker``, and is not the default.
@@ -75,30 +75,29 @@ class WindowCNN(WindowSettings):
 
     method: ClassVar[str] = "window-cnn"
 
-    def fit(self, field: Field) -> Self:
-        """Learn from the zones of the field's interpreted wells."""
+    @property
+    def order_(self) -> tuple[str, ...]:
+        return tuple(self.zoner_.order)
+
+    def _fit(self, field: Field) -> None:
         field = field.without_picks()
-        order, settings = field.stratigraphy.order, self._checked()
-        if not order:
-            raise InputError(f"{field.name} has no tops to learn from; add a tops.csv with well, top and md")
-        logged = [well for well in field.select(field.horizons.dropna(subset="md")["well"]) if well.has_log]
-        if not logged:
-            raise InputError("no well has both tops and a log; `lithozone check` shows how their names were matched")
-        features = choose_features(field, logged, settings)
+        order = field.stratigraphy.order
+        logged = [well for well in picked_wells(field) if well.has_log]
+        features = choose_features(field, logged, self)
         wells = interpreted_wells(field, logged, order, features)
         if wells:
             features = features.learned([w.grid for w in wells], [w.tops.interval(w.grid) for w in wells])
         zones, images = zone_images(wells, order, features)
         if zones["zone"].nunique() < 2:
-            raise InputError(
+            raise MissingData(
                 f"window-cnn tells zones apart, but the logs of {field.name} hold {zones['zone'].nunique()} whole; "
-                "pick more tops within the logs, or leave out --method"
+                "pick more tops within the logs, or use the default method"
             )
         rng = np.random.default_rng(self.random_state)
-        role = assign_roles(field, zones["well"].tolist(), settings, rng)
+        role = assign_roles(field, zones["well"].tolist(), self, rng)
         examples = Examples(images, pd.Index(order).get_indexer(zones["zone"]).astype(np.int32))
         weights, self.history_ = train(
-            examples[role == "training"], examples[role == "validation"], len(order), settings, rng
+            examples[role == "training"], examples[role == "validation"], len(order), self, rng
         )
 
         tested = set(zones["well"][role == "test"]) - set(zones["well"][role != "test"])
@@ -107,7 +106,6 @@ class WindowCNN(WindowSettings):
         self.zones_ = self._named(zones.assign(role=role), images)
         held = np.flatnonzero(role == ("test" if "test" in role else "validation"))
         self.held_out_ = examples[np.sort(rng.permutation(held)[:KEPT_FOR_IMPORTANCE])]
-        return self
 
     def predict(self, field: Field, wells: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the picks of the named wells, or of every well that lacks a top, in the field's unit."""
@@ -123,6 +121,7 @@ class WindowCNN(WindowSettings):
 
     def scan_blind(self, field: Field, well: str) -> Zonation:
         """Scan an interpreted well without its tops, and without its own zones in the thickness filter."""
+        self.check_fitted()
         others = self.zones_[self.zones_["well"] != well]
         zoner = replace(self._zoner(), thickness=_thickness(others if len(others) else self.zones_, self.order_))
         [(chosen, known, beds)] = _jobs(field, field.select(well))
@@ -139,11 +138,11 @@ class WindowCNN(WindowSettings):
         named = self._named(*self._cut_out(field, wells))
         return named.assign(thickness=named["thickness"] / METRES[field.tops_unit], unit=field.tops_unit)
 
-    def save(self, path: str | Path, inputs: Iterable[Path] = ()) -> None:
-        """Write the model, with its training record and its held-out images, to one file."""
+    def _stored(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        """The model is stored with its training record and its held-out images."""
         zoner = self._zoner()
         details = {
-            "settings": dataclasses.asdict(self._checked()) | {"width": zoner.width},
+            "settings": self.settings() | {"width": zoner.width},
             "order": list(zoner.order),
             "features": dataclasses.asdict(zoner.features),
             "zones": self.zones_.to_dict("list"),
@@ -151,47 +150,39 @@ class WindowCNN(WindowSettings):
         }
         arrays = grouped("network", zoner.weights) | grouped("held_out", vars(self.held_out_))
         arrays |= grouped("habits", {"presence": zoner.presence, "coincides": zoner.coincides})
-        write_model(path, StoredModel("tops", self.method, details, arrays), inputs)
+        return details, arrays
 
-    @classmethod
-    def from_stored(cls, stored: StoredModel) -> Self:
-        """Rebuild a fitted picker from a model file's contents."""
+    def _restore(self, stored: StoredModel) -> None:
         details = stored.details
-        picker = configure(cls, details["settings"])
-        picker.zones_, picker.history_ = pd.DataFrame(details["zones"]), pd.DataFrame(details["history"])
-        picker.held_out_ = Examples(**stored.group("held_out"))
+        self.zones_, self.history_ = pd.DataFrame(details["zones"]), pd.DataFrame(details["history"])
+        self.held_out_ = Examples(**stored.group("held_out"))
         features, weights = Features(**details["features"]), stored.group("network")
         expected = network.initial_weights(len(features.names), len(details["order"]), np.random.default_rng(0))
         if any(weights[name].shape != weight.shape for name, weight in expected.items()):
             raise ValueError("the network does not fit its features and zones")
-        picker._assemble(details["order"], features, weights, picker.zones_, stored.group("habits"))
-        return picker
+        self._assemble(details["order"], features, weights, self.zones_, stored.group("habits"))
 
     def _assemble(
         self, order: Sequence[str], features: Features, weights: Any, zones: pd.DataFrame, habits: Mapping[str, Array]
     ) -> None:
         thickness = _thickness(zones, order)
-        self.order_, self.features_ = tuple(order), features
+        self.features_ = features
         self.thickness_ = pd.DataFrame(thickness, pd.Index(order, name="zone"), ["least", "median", "greatest"])
         self.zoner_ = Zoner(order, features, weights, self.width, thickness, habits["presence"], habits["coincides"])
 
     def _zoner(self) -> Zoner:
-        if not hasattr(self, "zoner_"):
-            raise InputError("this WindowCNN is not trained yet; call fit(field) first")
-        settings = self._checked()  # the windows may be changed without training again
+        self.check_fitted()
+        settings = configure(type(self), self.settings())  # the windows may be changed without training again
         return replace(self.zoner_, sizes=settings.window_sizes, step=settings.window_step)
-
-    def _checked(self) -> Self:
-        return configure(type(self), dataclasses.asdict(self))
 
     def _cut_out(self, field: Field, wells: Iterable[str] | None) -> tuple[pd.DataFrame, Array]:
         features = self._zoner().features
         return zone_images(interpreted_wells(field, field.select(wells), self.order_, features), self.order_, features)
 
     def _named(self, zones: pd.DataFrame, profiles: Array) -> pd.DataFrame:
-        chances = network.probabilities(self.zoner_.weights, profiles, self.zoner_.width)
-        match = (100 * chances.max(axis=1).astype(float)).round(2)
-        return zones.assign(named=np.array(self.order_)[chances.argmax(axis=1)], match=match)
+        probabilities = network.probabilities(self.zoner_.weights, profiles, self.zoner_.width)
+        match = (100 * probabilities.max(axis=1).astype(float)).round(2)
+        return zones.assign(named=np.array(self.order_)[probabilities.argmax(axis=1)], match=match)
 
 
 def _thickness(zones: pd.DataFrame, order: Sequence[str]) -> Array:
@@ -206,8 +197,7 @@ def _habits(wells: Sequence[Interpreted]) -> dict[str, Array]:
         (own >= well.grid.depth[0]) & (own <= well.grid.depth[-1]) for own, well in zip(depth, wells, strict=True)
     ]
     on_next = np.array([well.tops.bases() for well in wells]) == depth
-    between = np.maximum.accumulate(picked, axis=1) & np.maximum.accumulate(picked[:, ::-1], axis=1)[:, ::-1]
-    left_out = (between & ~picked) | np.array([well.tops.absent for well in wells])
+    left_out = (bracketed(picked) & ~picked) | np.array([well.tops.absent for well in wells])
     usually_there = picked.sum(axis=0) > 9 * left_out.sum(axis=0)
     return {
         "presence": (np.sum(logged, axis=0) + 0.5) / (len(wells) + 1),

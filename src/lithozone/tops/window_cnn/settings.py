@@ -29,7 +29,7 @@ Limits = Annotated[tuple[FiniteFloat, FiniteFloat], BeforeValidator(_split), Aft
 Sizes = Annotated[list[PositiveInt], Field(min_length=1, max_length=1000), BeforeValidator(_counted)]
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class WindowSettings:
     """See ``WindowCNN``."""
 

@@ -22,6 +22,7 @@ WEIGHTS = {
     "zone_match": 0.08,
 }
 CORRELATED = 20  # nearest wells to correlate with
+FEWEST_TIES = 10  # for a top that some of those wells have not had picked yet, more distant ones are added up to this
 STRETCH_COST = 1.2  # in deviations of a pair's cost; a stiff warp cannot talk itself into a false tie
 GAP_COST = 12.0
 WHOLE_LOG = -1  # the last of MEMORIES, which forgets nothing
@@ -67,15 +68,17 @@ def correlate(references: References, costs: PairCosts, neighbours: Array, dista
     """Correlate a well with its neighbours, listed nearest first."""
     ties: list[dict[int, Array]] = [{} for _ in range(references.tops)]
     likeness = np.full(len(neighbours), np.nan)
+    unfinished = np.flatnonzero(references.unknown[neighbours].any(axis=0))
     for number, well in enumerate(neighbours):
+        wanted = [top for top in unfinished if len(ties[top]) < FEWEST_TIES]
+        if np.isfinite(likeness).sum() >= CORRELATED and not references.in_log[well, wanted].any():
+            continue
         tops, carried = carry_tops(references, costs, well)
         if len(tops):
             overlap = min(costs.cells, references.log_length(well))
             likeness[number] = -carried[0, WHOLE_LOG].sum(axis=0).min() / overlap
             for top, cost in zip(tops, carried, strict=True):
                 ties[top][number] = cost
-        if np.isfinite(likeness).sum() == CORRELATED:
-            break
     closeness = (distance**2 + (NEAR * references.spacing) ** 2) ** -DISTANCE_POWER
     trust = closeness * np.exp(MATCH_GAIN * _z_scores(likeness))
 
@@ -95,11 +98,10 @@ def correlate(references: References, costs: PairCosts, neighbours: Array, dista
 
 def carry_tops(references: References, costs: PairCosts, well: int) -> tuple[Array, Array]:
     """Return the tops that lie in one reference's log, and the ``tie_costs`` of each; none without a shared curve."""
-    log = references.log(well)
-    if (pair_costs := costs.against(log)) is None:
+    if (pair_costs := costs.against(references.log(well))) is None:
         return np.empty(0, dtype=int), np.empty(0)
     rows = np.rint(references.cell[well])
-    tops = np.flatnonzero((rows >= 0) & (rows < log.shape[1]))
+    tops = np.flatnonzero(references.in_log[well])
     ties = tie_costs(pair_costs, rows[tops], STRETCH_COST, GAP_COST)
     _shift(ties, references.cell[well, tops] - rows[tops])
     return tops, ties

@@ -37,11 +37,17 @@ class PresenceOdds(NamedTuple):
 
 
 def presence_odds(references: References, neighbours: Array, trust: Array) -> PresenceOdds:
-    weight = trust * trust.sum() / max(trust @ trust, 1e-300)  # sums to the effective number of wells
+    """Count the neighbours by their trust.
+
+    One in which nobody has looked for a top is taken to be like those in which somebody has.
+    """
+    effective_wells = trust.sum() ** 2 / max(trust @ trust, 1e-300)
+    weight = trust[:, None] * ~references.unknown[neighbours]
+    weight *= effective_wells / np.maximum(weight.sum(axis=0), 1e-300)
     picked = np.isfinite(references.depth[neighbours])
-    having = weight @ picked + PRIOR_HAVING
-    absent = weight @ references.absent[neighbours] + PRIOR_LACKING
-    unpicked = weight @ ~picked + PRIOR_LACKING
+    having = (weight * picked).sum(axis=0) + PRIOR_HAVING
+    absent = (weight * references.absent[neighbours]).sum(axis=0) + PRIOR_LACKING
+    unpicked = (weight * ~picked).sum(axis=0) + PRIOR_LACKING
     return PresenceOdds(np.log(absent / having), np.log(unpicked / having))
 
 

@@ -14,6 +14,7 @@ NEAR, REGIONAL, PINCH_OUT = range(len(WEIGHTS))
 MIXTURES = [NEAR, REGIONAL]
 TRUST_POWER = {NEAR: 2.0, REGIONAL: 0.5}  # how strongly each mixture favours the most trusted wells
 WIDTH = {NEAR: 0.35, REGIONAL: 1.0}  # of each well's kernel, against the scatter of the thicknesses
+FILLED_WEIGHT = 0.2  # of a thickness between tops that were not both picked
 UNSEEN_WIDTH = 5.0  # for two tops that no neighbour has both of
 
 BACKGROUND = 1e-4  # the probability per cell of a thickness that no neighbour suggests
@@ -41,22 +42,47 @@ def link_scores(
     """
     pairs = linked_pairs(references, neighbours)
     depth = references.depth[neighbours] / step
-    thicknesses = (depth[:, pairs[:, 1]] - depth[:, pairs[:, 0]]).T
+    filled = _in_proportion(depth, references.unknown[neighbours], trust)
+    thicknesses = (filled[:, pairs[:, 1]] - filled[:, pairs[:, 0]]).T
+    measured = np.isfinite(depth[:, pairs[:, 1]] - depth[:, pairs[:, 0]]).T
     # Tops never seen together still follow each other, at any thickness up to a usual zone's.
     usual = references.span / step / max(np.isfinite(depth).sum(axis=1).mean() - 1, 1) if len(depth) else 1.0
     band = int(min(cells + 1, 2 * np.nanmax(thicknesses, initial=usual) + 30))
     scores = np.zeros((len(pairs), 2, band, len(WEIGHTS)), dtype=np.float32)
-    for score, thickness in zip(scores, thicknesses, strict=True):
+    for score, thickness, is_measured in zip(scores, thicknesses, measured, strict=True):
         known = np.isfinite(thickness)
+        discount = np.where(is_measured, 1.0, FILLED_WEIGHT)[known]
         for kind in MIXTURES:
             if known.any():
-                density, at_least = _mixture(thickness[known], trust[known] ** TRUST_POWER[kind], WIDTH[kind], band)
+                weight = discount * trust[known] ** TRUST_POWER[kind]
+                density, at_least = _mixture(thickness[known], weight, WIDTH[kind], band)
             else:
                 density, at_least = _mixture(np.array([usual]), np.ones(1), UNSEEN_WIDTH, band)
             score[INNER, :, kind] = np.log(np.maximum(density / BACKGROUND, 1))
             score[OPEN, :, kind] = np.maximum(FULL_SCORE + np.log(at_least + 1e-9), 0)
         score[INNER, 0, PINCH_OUT] = 1
     return pairs, scores
+
+
+def _in_proportion(depth: Array, unknown: Array, trust: Array) -> Array:
+    """Return the depths with each unknown top put between a well's picks in the proportion that other wells show.
+
+    A top picked in one well then has zones that thicken and thin with the section, and not one fixed thickness.
+    """
+    picked, tops = np.isfinite(depth), np.arange(depth.shape[1])
+    pick_above = np.maximum.accumulate(np.where(picked, tops, 0), axis=1)
+    pick_below = np.minimum.accumulate(np.where(picked, tops, tops[-1])[:, ::-1], axis=1)[:, ::-1]
+    filled = depth.copy()
+    for top in np.flatnonzero(unknown.any(axis=0)):
+        wells = np.flatnonzero(unknown[:, top])
+        above, below = pick_above[wells, top], pick_below[wells, top]
+        interval = depth[:, below] - depth[:, above]  # in every well (row), for each well to fill (column)
+        shown = picked[:, [top]] & (interval > 0)
+        fraction = np.divide(depth[:, [top]] - depth[:, above], interval, out=np.zeros_like(interval), where=shown)
+        weight = trust @ shown
+        mean_fraction = trust @ fraction / np.where(weight > 0, weight, np.nan)
+        filled[wells, top] = depth[wells, above] + mean_fraction * (depth[wells, below] - depth[wells, above])
+    return filled
 
 
 @njit(cache=True, nogil=True, fastmath=True)
