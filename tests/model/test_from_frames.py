@@ -138,6 +138,7 @@ def test_frames_are_in_the_unit_of_the_field(tmp_path):
         ({"md": [1, 1, 2]}, "must increase"),
         ({"md": [1, np.nan, 3]}, "does not at nan"),
         ({"md": [1, 2, np.inf]}, "does not at inf"),
+        ({"curves": {"GR": [1, 2]}}, "GR has 2 values for 3 depths"),
         ({"curves": {"GR": ["a", "b", "c"]}}, "GR does not hold numbers"),
         ({"depth_unit": "feet"}, "depth_unit cannot be"),
     ],

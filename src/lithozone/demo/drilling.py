@@ -106,7 +106,7 @@ def drill(earth: Earth, well: Well, beds: Beds, md: Array, contact: float, rng: 
         if unit.picked and md[0] < top < md[-1]:
             pick = {"md": top} if base - top >= THINNEST_ZONE else {"status": "absent"}
             tops.append({"well": well.name, "top": unit.name, **pick})
-    return Hole(replace(well, md=md), rock, tops)
+    return Hole(replace(well, md=md, curves={}), rock, tops)
 
 
 def samples(top: float, base: float, step: float = HALF_FOOT) -> Array:

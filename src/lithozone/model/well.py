@@ -116,6 +116,8 @@ class Well:
 
     def _on_md(self, name: str, log: ArrayLike) -> Array:
         values = np.asarray(log)
+        if values.shape != self.md.shape:
+            raise InputError(f"{self.name}: {name} has {values.size} values for {len(self.md)} depths; give one each")
         try:
             return values if values.dtype.kind == "f" else values.astype(float)
         except (TypeError, ValueError) as error:
