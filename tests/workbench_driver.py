@@ -1,5 +1,6 @@
 """Driving the workbench as a user does: the real command, and real Chromium."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,10 +9,20 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
+
+import lithozone as lz
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+needs_chromium = pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="no Chromium on PATH")
+
+
+def saved(folder):
+    """Return the edits in a field's folder, by well and top."""
+    return {(edit.well, edit.top): edit for edit in lz.io.read_edits(folder)}
 
 
 @contextmanager
@@ -89,6 +100,10 @@ class Tab:
         x, y = self.ask(f"[{place}.left + 60, depthY(columnOf(given[0]), given[1])]", [well, float(md)])
         corner = self.page.locator("#panel").bounding_box()
         return corner["x"] + x, corner["y"] + y
+
+    def select(self, well, top):
+        self.page.mouse.click(*self.point(well, self.tops(well)[top]["md"]))
+        self.settle()
 
     def drag(self, well, top, md, drop=True):
         self.page.mouse.move(*self.point(well, self.tops(well)[top]["md"]))

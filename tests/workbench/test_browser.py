@@ -1,53 +1,16 @@
 """The workbench in real Chromium, served by the real command."""
 
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
 from layer_cake import HOSTILE, TOPS, true_tops
 from playwright.sync_api import expect
-from workbench_driver import CHROMIUM, Tab, chromium, serving
+from workbench_driver import Tab, needs_chromium, saved, serving
 
 import lithozone as lz
 
-pytestmark = pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="no Chromium on PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def context(browser):
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as opened:
-        yield opened
-
-
-@pytest.fixture(scope="module")
-def server(original, model, tmp_path_factory):
-    folder = shutil.copytree(original, tmp_path_factory.mktemp("served") / "field")
-    with serving(folder, "--model", model) as address:
-        yield folder, address
-
-
-@pytest.fixture
-def tab(context, server):
-    """A tab on the shared server, whose edits are thrown away first."""
-    (server[0] / lz.io.EDITS_FILE).unlink(missing_ok=True)
-    opened = Tab(context, f"{server[1]}#datum=md&well=W-1&well=W-8")
-    expect(opened.page.locator("#job")).to_be_hidden()
-    expect(opened.page.locator("#queue")).to_contain_text("your pick")
-    yield opened
-    assert opened.problems == []
-
-
-def saved(folder):
-    return {(edit.well, edit.top): edit for edit in lz.io.read_edits(folder)}
+pytestmark = needs_chromium
 
 
 def test_a_whole_review_survives_a_killed_server_and_is_exported(context, folder, model, tmp_path):
