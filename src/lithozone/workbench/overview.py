@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 import lithozone as lz
-from lithozone.model import METRES
+from lithozone.model import METRES, Field
 from lithozone.report import MapKind
 
 from .review import Review
@@ -35,6 +35,7 @@ def outline(review: Review) -> dict[str, Any]:
         "tops": list(review.colours.items()),
         "section": section,
         "datum": lz.plots.usual_datum(field, section),
+        "mapTop": _most_picked(field),
         "mostWells": MOST_WELLS,
         "key": _key(review),
         "epoch": review.epoch,
@@ -86,6 +87,12 @@ def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
     values, label = lz.report.map_values(review.decisions.edited(), picks, review.queue.rows(), kind, top)
     places = [(well, *place) for well, place in lz.report.top_places(picks, top).items()]
     return {"label": label, "values": list(values.items()), "places": places, "shades": lz.plots.SHADES[kind]}
+
+
+def _most_picked(field: Field) -> str:
+    """Return the top to map first: the deepest of those that most wells have, where deviated wells lie far apart."""
+    counts = field.horizons.dropna(subset="md").groupby("top")["well"].nunique()
+    return next((top for top in reversed(field.stratigraphy.order) if counts.get(top, 0) >= 0.8 * counts.max()), "")
 
 
 def _key(review: Review) -> str:

@@ -128,6 +128,8 @@ class Review:
         def job() -> None:
             try:
                 self._train(retrained)
+            except lz.InputError as error:
+                self.background.problem = str(error)
             finally:
                 self._trainings.discard(token)
             self._follow_model()
@@ -143,11 +145,11 @@ class Review:
         self.notice = self.trainer.save(picker, retrained)
 
     def _follow_model(self) -> None:
-        """Pick the field, audit the user's picks, and learn facies if that is still to do."""
-        assert self.solver.picker
-        self.picks.sweep()
-        self.queue.audit(self.solver.picker)
-        self.epoch += 1
+        """Pick the field, audit the user's picks, and learn facies."""
+        if picker := self.solver.picker:  # a field with no tops to learn from may still have core
+            self.picks.sweep()
+            self.queue.audit(picker)
+            self.epoch += 1
         if self.classifier is None and (classifier := self.trainer.classifier()):
             self.classifier = classifier
             self.epoch += 1

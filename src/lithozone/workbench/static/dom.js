@@ -1,5 +1,7 @@
 // Building the page. Users' text only ever becomes text nodes.
 
+import { state } from "./state.js";
+
 export const $ = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
@@ -26,7 +28,11 @@ export function onSingleClick(id, act) {
   $(id).onclick = ({ detail }) => detail > 1 || void act();
 }
 
-export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+/** Begin a message with a capital, unless it begins with one of the user's own names. */
+export function capitalised(words) {
+  const names = [state.field?.name, ...state.colours.keys(), ...(state.field?.wells ?? []).map((well) => well.name)];
+  return names.some((name) => words.startsWith(`${name} `)) ? words : words[0].toUpperCase() + words.slice(1);
+}
 
 let toastTimer;
 

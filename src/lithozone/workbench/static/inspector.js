@@ -63,7 +63,7 @@ function show() {
   const missing = (top) => WORDS[column.picks.find((one) => one.top === top)?.status]?.toLowerCase();
   setOptions($("pick-top"), [...state.colours.keys()].map((top) => [top, missing(top) ? `${top} (${missing(top)})` : top]));
   $("pick-top").value = pick.top;
-  Object.assign($("pick-well"), { textContent: pick.well, title: pick.well });
+  $("pick-well").textContent = pick.well;
   $("pick-unit").textContent = `${state.field.unit} MD`;
 
   const own = { picked: "Picked", given: row?.origin === "accepted" ? "Accepted" : "Interpreter's" }[row?.status];
@@ -74,7 +74,7 @@ function show() {
   Object.assign($("pick-reason"), { textContent: reason, title: reason });
 
   $("other-depth").hidden = other === null;
-  $("other-depth").textContent = other === null ? "" : `Take ${depthText(other)}`;
+  $("other-depth").textContent = other === null ? "" : `Take ${depthText(other, 2)}`;
   $("other-depth").title = "The other depth that the model suggests (S)";
   $("release").hidden = !found.edit;
   $("absent").disabled = row?.status === "absent" && found.decided;

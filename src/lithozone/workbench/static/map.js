@@ -69,6 +69,8 @@ function draw(context, width, height) {
   for (const spot of inSection) drawWell(context, spot, Math.max(radius, 4.5) + 1, true);
   drawNames(context, seen.length <= 60 ? [...inSection, ...seen] : inSection.filter(isCurrent), inSection, Math.max(radius, 4.5), width);
   drawKey(context, width, height, scale);
+  const unplaced = state.field.wells.length - placed.length;
+  if (unplaced) text(context, `${unplaced} without a position; add by name`, 8, 10, { size: 10, colour: MUTED });
   if (hovered) {
     const value = colouring.values.get(hovered.well.name);
     const words = hovered.well.name + (value === undefined ? "" : `  ${value.toFixed(1)}`);
@@ -182,7 +184,10 @@ canvas.addEventListener(
 
 function offerTops() {
   const all = $("map-kind").value === "confidence" ? [["", "All tops"]] : [];
+  const first = !$("map-top").length;
   setOptions($("map-top"), [...all, ...[...state.colours.keys()].map((top) => [top, top])]);
+  if (first && state.colours.has(state.field.mapTop)) $("map-top").value = state.field.mapTop;
+  $("map-top").hidden = !state.colours.size;
 }
 
 on("tops", offerTops);

@@ -48,9 +48,9 @@ function item(row, at) {
   const doubt = element("span", { className: "doubt", title: `Doubt ${Math.round(100 * row.doubt)}%` });
   doubt.style.setProperty("--share", `${100 * row.doubt}%`);
   const { reason } = row;
-  const name = element("span", {}, element("b", {}, row.well), ` ${row.top}`);
+  const name = element("span", {}, element("b", {}, row.well), " ", element("span", {}, row.top));
   const parts = [swatch(state.colours.get(row.top)), name, doubt, element("small", {}, reason)];
-  return element("li", { title: `${row.well} ${row.top}: ${reason}`, onclick: () => open(at) }, ...parts);
+  return element("li", { onclick: () => open(at) }, ...parts);
 }
 
 function highlight() {

@@ -42,7 +42,7 @@ function drawScale(context, { name, unit, scale }, middle, width, y) {
   line(context, [[middle - reach, y + 0.5], [middle + reach, y + 0.5]], scale.colour);
   text(context, short(scale.left), middle - reach, y + 7, small);
   text(context, short(scale.right), middle + reach, y + 7, { ...small, align: "right" });
-  if (width > 56 + 5 * unit.length) text(context, unit, middle, y + 7, { ...small, align: "center" });
+  if (width > 62 + 6 * unit.length) text(context, unit, middle, y + 7, { ...small, align: "center" });
 }
 
 export function drawDistance(context, one, other, words) {

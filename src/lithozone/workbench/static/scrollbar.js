@@ -3,12 +3,14 @@
 import { $ } from "./dom.js";
 import { camera } from "./layout.js";
 
+const MARGIN = 26; // pixels after the last well, which hold no log
+
 const bar = $("scrollbar");
 const thumb = bar.firstElementChild;
 
 /** Match the bar to the camera. */
 export function showScrollbar(anyWells) {
-  bar.hidden = !anyWells || camera.overflow < 1;
+  bar.hidden = !anyWells || camera.overflow <= MARGIN;
   const whole = camera.right + camera.overflow;
   thumb.style.width = `${(100 * camera.right) / whole}%`;
   thumb.style.left = `${(100 * camera.scroll) / whole}%`;

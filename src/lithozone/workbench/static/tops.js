@@ -31,11 +31,16 @@ export function drawBetween(context, one, other) {
   for (const [top, near, far] of shapes) line(context, [near[0], far[0]], lineColour({ top }));
 }
 
-/** Shade each pick's range. It lies behind the logs, whose own shading must stay true. */
+/**
+ * Shade each pick's range behind the logs, whose own shading must stay true. The shades are opaque, narrowest and then
+ * the selected one on top, since many wide ranges seen through each other would turn the well to mud.
+ */
 export function drawRanges(context, { column, left, right }) {
-  for (const mark of column.marks.filter(({ low, high }) => high > low)) {
+  const width = ({ top, low, high }) => (isSelected(column.well, top) ? 0 : high - low);
+  const ranged = column.marks.filter(({ low, high }) => high > low);
+  for (const mark of ranged.sort((one, other) => width(other) - width(one))) {
     const [low, high] = [mark.low, mark.high].map((md) => depthY(column, md));
-    box(context, left + DEPTH_WIDTH, low, right - left - DEPTH_WIDTH, high - low, colourOf(mark.top) + "48");
+    box(context, left + DEPTH_WIDTH, low, right - left - DEPTH_WIDTH, high - low, pale(mark.top, 0.68));
   }
 }
 
