@@ -78,7 +78,7 @@ def queue(review: Review, top: str = "") -> dict[str, Any]:
     """Return the head of the review queue, of one top or of all."""
     rows = review.queue.rows()
     rows = rows[rows["top"] == top] if top else rows
-    shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "md_alternative", "doubt", "reason"]]
+    shown = rows.head(QUEUE_SHOWN)[["well", "top", "status", "doubt", "reason"]]
     return {"total": len(rows), "rows": shown, "picking": bool(review.background.progress) and not review.queue.audits}
 
 
@@ -92,7 +92,8 @@ def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
 def _most_picked(field: Field) -> str:
     """Return the top to map first: the deepest of those that most wells have, where deviated wells lie far apart."""
     counts = field.horizons.dropna(subset="md").groupby("top")["well"].nunique()
-    return next((top for top in reversed(field.stratigraphy.order) if counts.get(top, 0) >= 0.8 * counts.max()), "")
+    zones = field.stratigraphy.order[:-1]  # the last top's zone has no base, and so no thickness to map
+    return next((top for top in reversed(zones) if counts.get(top, 0) >= 0.8 * counts.max()), "")
 
 
 def _key(review: Review) -> str:

@@ -46,7 +46,7 @@ export function lookUp({ well, top }) {
   const row = column?.picks.find((one) => one.top === top);
   const suggestion = marks.slice(1).find((mark) => mark.kind === "picked");
   const queued = state.queue.find((one) => one.well === well && one.top === top);
-  const alternative = row?.md_alternative ?? (row?.status === queued?.status && !marks.length ? queued?.md_alternative : null);
+  const alternative = row?.md_alternative;
   return {
     row,
     queued,
