@@ -6,6 +6,7 @@ import { prepare, review } from "./section.js";
 import { announce, isSelected, on, state } from "./state.js";
 
 let place = 0; // in the queue of the pick last opened, which is kept when that pick leaves the queue
+let opened = null;
 
 /** The user's place in the queue, to be kept over a reload of the page. */
 export const queuePlace = {
@@ -19,6 +20,8 @@ export const queuePlace = {
 export const loadQueue = merged(async () => {
   const { total, rows, picking } = await call("queue", { top: $("queue-top").value });
   state.queue = rows;
+  const moved = rows.findIndex((row) => row.well === opened?.well && row.top === opened.top);
+  if (moved >= 0) place = moved; // or the pick after it would be skipped once it is decided
   $("queue-count").textContent = total.toLocaleString("en");
   const none = picking ? "Picks appear here as they are made." : "No picks to review.";
   const remark = total ? `and ${(total - rows.length).toLocaleString("en")} less doubtful` : none;
@@ -38,6 +41,7 @@ export async function step(direction) {
 async function open(at) {
   if (!state.queue[at]) return;
   place = at;
+  opened = state.queue[at];
   $("queue").children[at].scrollIntoView({ block: "nearest" });
   const [pick, next] = state.queue.slice(at);
   await review(pick);
@@ -59,4 +63,4 @@ function highlight() {
 
 on("selection", highlight);
 on("tops", () => setOptions($("queue-top"), [["", "All tops"], ...[...state.colours.keys()].map((top) => [top, top])]));
-$("queue-top").onchange = () => ((place = 0), loadQueue());
+$("queue-top").onchange = () => ((place = 0), (opened = null), loadQueue());
