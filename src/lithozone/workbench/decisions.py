@@ -12,7 +12,6 @@ import pandas as pd
 import lithozone as lz
 from lithozone import Field
 from lithozone.io import Edit
-from lithozone.io.field.edits import without_edits
 from lithozone.io.field.edits_file import WHOLE_WELL, locking_edits, parse_edits
 
 from .checks import check_depth, check_order
@@ -41,7 +40,7 @@ class Decisions:
     def __init__(self, field: Field) -> None:
         if field.root is None:
             raise lz.InputError("this field was not read from a folder, so give serve a folder to save its edits in")
-        self.field, self.folder = without_edits(field).without_picks(), field.root
+        self.field, self.folder = lz.io.without_edits(field).without_picks(), field.root
         self.by_well: dict[str, dict[str, Edit]] = {}
         self._rows = self.field.tops.groupby("well").indices
         self.revision = ""  # differs whenever the file does

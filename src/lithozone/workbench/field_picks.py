@@ -8,7 +8,6 @@ import pandas as pd
 import lithozone as lz
 from lithozone import Field
 from lithozone.runtime.monitor import track
-from lithozone.tops.picks import wells_to_pick
 
 from .solver import WellSolver
 
@@ -59,7 +58,7 @@ class FieldPicks:
             if (picker := solver.picker) is None:
                 return
             known = lz.tops.known_tops(field)
-            wells = wells_to_pick(field, picker.order_, None)
+            wells = lz.tops.wells_to_pick(field, picker.order_, None)
             wells = [well for well in wells if well.name not in self._up_to_date]
             batch, picks = [], []
             for well in track(wells, "Picking tops"):

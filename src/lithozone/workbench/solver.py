@@ -10,7 +10,6 @@ import pandas as pd
 import lithozone as lz
 from lithozone import Field
 from lithozone.io import Edit
-from lithozone.tops.picks import wells_to_pick
 
 from .decisions import Decisions
 
@@ -59,7 +58,7 @@ class WellSolver:
         well = field.wells[name]
         known = lz.tops.known_tops(field).get(name, {})
         picks, posterior = [], None
-        if self.picker and wells_to_pick(replace(field, wells={name: well}), self.picker.order_, None):
+        if self.picker and lz.tops.wells_to_pick(replace(field, wells={name: well}), self.picker.order_, None):
             solution = self.picker.solve(replace(self._evidence(name), well=well), known)
             picks, posterior = solution.picks, (solution.md, solution.posterior)
         return Solved(field, known, lz.tops.pick_table(field, self.order, [well], picks), posterior)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -32,15 +32,14 @@ class Trainer:
 
     def __init__(self, decisions: Decisions, given: "TopPicker") -> None:
         self._decisions, self._given = decisions, given
-        self._trained = hasattr(given, "order_")
         self._path = decisions.folder / RETRAINED
 
     def draft(self) -> "TopPicker | None":
         """Return a quick picker without its networks; None if the full one has none either."""
-        return None if self._given.steps == 0 else replace(self._given, steps=0).fit(self._decisions.edited())
+        return None if self._given.steps == 0 else self._given.clone(steps=0).fit(self._decisions.edited())
 
     def picker(self) -> "TopPicker":
-        return replace(self._given).fit(self._decisions.edited())
+        return self._given.clone().fit(self._decisions.edited())
 
     def classifier(self) -> "FaciesMethod | None":
         """Return a facies classifier; None if the field has no described facies."""
@@ -60,7 +59,7 @@ class Trainer:
 
     def resume(self) -> tuple["TopPicker | None", str]:
         """Return the trained picker to begin with, if there is one, and what to tell the user of an earlier Retrain."""
-        given = self._given if self._trained else None
+        given = self._given if self._given.is_fitted else None
         if not self._path.exists():
             return given, ""
         try:
@@ -83,10 +82,10 @@ class Trainer:
     @cached_property
     def _start(self) -> str:
         """A digest of the given model or, if that was untrained, of its settings and of what it would learn from."""
-        if self._trained:
+        if self._given.is_fitted:
             return _fingerprint(self._given)
         field = self._decisions.field
-        digest = hashlib.sha256(json.dumps([asdict(self._given), field.settings, field.crs], default=str).encode())
+        digest = hashlib.sha256(json.dumps([self._given.settings(), field.settings, field.crs], default=str).encode())
         digest.update(pd.util.hash_pandas_object(field.tops, index=False).sort_values().to_numpy().tobytes())
         for well in field.wells.values():
             digest.update(repr((well.name, list(well.curves), well.finished)).encode())

@@ -9,9 +9,7 @@ import pandas as pd
 
 from lithozone.model import METRES, Array, Field, Finding, Well, counted, tops_table
 
-from .edits_file import EDITS_FILE, WHOLE_WELL, Edit, read_edits, write_edits
-
-__all__ = ["EDITS_FILE", "Edit", "apply_edits", "read_edits", "with_edits", "without_edits", "write_edits"]
+from .edits_file import EDITS_FILE, WHOLE_WELL, Edit, read_edits
 
 _FORMAT_1_DECIMALS = 4  # of a metre, to which the first release rounded depths
 _SAME_DEPTH = 0.02  # metres; more than an export's rounding
