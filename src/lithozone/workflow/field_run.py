@@ -23,7 +23,7 @@ from lithozone.runtime.monitor import monitor, notify
 from .blind_check import blind_check
 from .elastic import check_cubes, run_cubes
 from .facies import facies_step
-from .pickers import is_fitted, picker_extras
+from .pickers import picker_extras
 from .run_checks import check_curves, check_results, results_folder
 from .tops_step import TOPS_FILES, TOPS_MODEL, TopsStep, tops_sections, tops_step
 
@@ -100,7 +100,7 @@ def run(
     if folds is not None and (folds < 0 or folds == 1):
         raise InputError(f"folds cannot be {folds}; give 2 or more, or 0 for no validation")
     picker, for_facies = _checked_settings(field, method, settings or {}, picker)
-    saved_model = is_fitted(picker)
+    saved_model = picker.is_fitted
     kept = [TOPS_MODEL] if saved_model else []  # it may be the very file that the picker came from
     folder = results_folder(field, out)
 
@@ -133,10 +133,11 @@ def _checked_settings(
     elif unused := [name for name in for_tops if name != "random_state"]:
         tops.make_picker(field, picker.method, for_tops)
         notify(Finding("settings not used", f"the picker that was given keeps its own {', '.join(unused)}"))
+    picker = picker if picker.is_fitted else picker.for_field(field)
     if "random_state" in for_tops or "random_state" not in field.settings.get("facies", {}):
         for_facies.setdefault("random_state", for_tops.get("random_state", getattr(picker, "random_state", 0)))
     classifier = facies.make_classifier(field, None, for_facies)
-    check_curves(field, None if is_fitted(picker) else getattr(picker, "curves", None))
+    check_curves(field, None if picker.is_fitted else getattr(picker, "curves", None))
     check_curves(field, [name for name in classifier.curves or () if name.upper() not in DERIVED])
     check_cubes(field)
     return picker, for_facies | {"random_state": classifier.random_state}

@@ -79,7 +79,7 @@ class _WindowCNN(PickerExtras):
     def explain(self, field: Field, picker: Any, folder: Path) -> Path | None:
         from .window_cnn import explain_window_cnn
 
-        return explain_window_cnn(field, picker if is_fitted(picker) else picker.fit(field), folder)
+        return explain_window_cnn(field, picker if picker.is_fitted else picker.fit(field), folder)
 
     def sections(self, field: Field, picker: Any, folder: Path) -> list[Any]:
         from .window_cnn import window_cnn_sections
@@ -93,7 +93,3 @@ _BY_METHOD = {"chain": _Chain(), "window-cnn": _WindowCNN()}
 def picker_extras(picker: "tops.Picker") -> PickerExtras:
     """Return what the picker's method adds."""
     return _BY_METHOD.get(picker.method, PickerExtras())
-
-
-def is_fitted(picker: Any) -> bool:
-    return hasattr(picker, "order_")

@@ -1,6 +1,6 @@
 """The tops step of a run: train, pick and audit, and write the tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +12,7 @@ from lithozone.report.page import Section
 from lithozone.report.tops import panel_section, review_section, tops_in_words
 from lithozone.report.tops_validation import accuracy_in_words, validation_section
 
-from .pickers import is_fitted, picker_extras
+from .pickers import picker_extras
 
 TOPS_MODEL = "tops-model.lzm"
 
@@ -41,8 +41,8 @@ class TopsStep:
 
 def tops_step(field: Field, picker: tops.Picker, out: Path) -> TopsStep:
     """Pick and audit the field, first training a copy of the picker if it is not trained."""
-    trained = is_fitted(picker)
-    picker = picker if trained else replace(picker).fit(field)
+    trained = picker.is_fitted
+    picker = picker if trained else picker.clone().fit(field)
     found, audit = picker_extras(picker).pick_and_audit(field, picker)
     complete = field.select(field.wells.keys() - set(found["well"]))
     picks = pd.concat([found, tops.pick_table(field, picker.order_, complete, [])], ignore_index=True)
