@@ -20,7 +20,7 @@ def public_folds(folder: Path, benchmark: str) -> Iterator[tuple[lz.Field, list[
     truth = pd.read_csv(folder / "scored_tops.csv").rename(columns={"md_m": "md"})[["well", "top", "md"]]
     for _, fold in folds.groupby("fold"):
         wells = {name: whole.wells[name] for name in fold["well"]}
-        blind = list(fold.loc[fold["role"] == "blind", "well"])
+        blind = list(fold.loc[fold["role"] == "blind", "well"].unique())
         field = replace(whole, wells=wells, tops=whole.tops[whole.tops["well"].isin(list(wells))])
         yield field, blind, truth[truth["well"].isin(blind)]
 

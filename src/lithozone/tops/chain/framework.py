@@ -100,18 +100,18 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     logged = [well for well in wells if well.has_log]
     picks = pick_matrix(order, wells, [known[well.name] for well in wells])
     chosen = choose_curves(logged, curves)
-    step = step or _cell_size(picks.depth, float(np.median([well.step for well in logged])))
+    unknown = unknown_tops(picks, wells)
+    span = usual_span(picks.depth, unknown)
+    step = step or _cell_size(picks.depth, unknown, span, float(np.median([well.step for well in logged])))
 
-    margin = max(usual_span(picks.depth) / 2, LEAST_MARGIN * step)
-    items = zip(wells, picks.depth, strict=True)
-    excerpts = list(spread(partial(_around_picks, chosen, step, margin), items, "Gridding logs"))
+    items = zip(wells, picks.depth, _kept_intervals(picks.depth, unknown, span, step), strict=True)
+    excerpts = list(spread(partial(_excerpt, chosen, step), items, "Gridding logs"))
     if not any(excerpt.logs.size for excerpt in excerpts):
         raise MissingData("no interpreted well has a log near its tops; check that tops and logs share a depth unit")
     centre, scale = _standardisation([excerpt.logs for excerpt in excerpts])
     logs, offsets = pack_logs([_standardised(excerpt.logs, centre, scale) for excerpt in excerpts])
 
     picked = np.isfinite(picks.depth)
-    unknown = unknown_tops(picks, wells)
     family = families(field.wells.values())
     references = References(
         family=np.array([family[well.name] for well in wells]),
@@ -129,13 +129,13 @@ def build_framework(field: Field, curves: Sequence[str] | None, step: float | No
     return Framework(picks.nodes, chosen, centre, scale, step, picks.has_datums, names, references, field.crs)
 
 
-def _cell_size(depth: Array, sampling: float) -> float:
+def _cell_size(depth: Array, unknown: Array, span: float, sampling: float) -> float:
     """Return a power of two metres that resolves the thin zones, yet keeps the picked interval to a few hundred cells.
 
     Powers of two put cells on the round depths that people pick at.
     """
-    span = usual_span(depth)
-    zones = np.concatenate([np.diff(row[np.isfinite(row)]) for row in depth])
+    # An unknown top stays in as NaN, so that two zones are not taken for one.
+    zones = np.concatenate([np.diff(row[np.isfinite(row) | gaps]) for row, gaps in zip(depth, unknown, strict=True)])
     thinnest, thin = np.quantile(zones[zones > 0] if (zones > 0).any() else span, [0.1, 0.25])
     # Under a thick overburden a few reservoir zones are all that is thin, and they matter most.
     for_reservoir = max(thinnest / CELLS_IN_THIN_ZONE, FINEST_FOR_THINNEST)
@@ -144,11 +144,23 @@ def _cell_size(depth: Array, sampling: float) -> float:
     return float(2 ** np.round(np.log2(max(wanted, finest))))
 
 
-def _around_picks(curves: Sequence[str], step: float, margin: float, item: tuple[Well, Array]) -> _Excerpt:
-    well, depth = item
+def _kept_intervals(depth: Array, unknown: Array, span: float, step: float) -> Array:
+    """Return the top and base of the log to keep of each well: around its picks, and where its unknown tops may be."""
+    margin = max(span / 2, LEAST_MARGIN * step)
+    first, last = np.nanmin(depth, axis=1), np.nanmax(depth, axis=1)
+    picked = np.isfinite(depth)
+    unknown_above = (unknown & (np.cumsum(picked, axis=1) == 0)).any(axis=1)
+    unknown_below = (unknown[:, ::-1] & (np.cumsum(picked[:, ::-1], axis=1) == 0)).any(axis=1)
+    top = np.where(unknown_above, np.minimum(first, last - span), first)
+    base = np.where(unknown_below, np.maximum(last, first + span), last)
+    return np.column_stack([top - margin, base + margin])
+
+
+def _excerpt(curves: Sequence[str], step: float, item: tuple[Well, Array, Array]) -> _Excerpt:
+    well, depth, kept = item
     if (grid := to_grid(well, curves, step)) is not None:
-        first, last = grid.cell(np.array([np.nanmin(depth), np.nanmax(depth)]))
-        stretch = grid.cut(int(first - margin / step), int(last + margin / step) + 1)
+        first, last = grid.cell(kept)
+        stretch = grid.cut(int(first), int(last) + 1)
         if len(stretch) >= FEWEST_CELLS:
             cell = stretch.cell(depth)
             return _Excerpt(stretch.logs.copy(), cell, edges_at(stretch, cell))

@@ -8,6 +8,7 @@ import numpy as np
 
 from lithozone.model import Array
 from lithozone.spatial.neighbours import NeighbourIndex, well_spacing
+from lithozone.tops.picks import bracketed
 
 NOBODY = -1  # the family of a well that is not among the references
 LONE_SPACING = 1000.0  # metres; what stands for the well spacing, or the field's size, where there is none
@@ -105,7 +106,7 @@ class References:
     @cached_property
     def span(self) -> float:
         """The usual vertical distance from a well's first top to its last, in metres."""
-        return usual_span(self.depth)
+        return usual_span(self.depth, self.unknown)
 
     @cached_property
     def in_log(self) -> Array:
@@ -148,10 +149,13 @@ class References:
         return NeighbourIndex(wells, self.locate(positions[wells], stored=True), self.family[wells])
 
 
-def usual_span(depth: Array) -> float:
-    """Return the usual distance from first pick to last in ``(wells, tops)``."""
+def usual_span(depth: Array, unknown: Array) -> float:
+    """Return the usual distance from first pick to last, in the wells that lack the fewest tops beyond those."""
     spans = np.nanmax(depth, axis=1) - np.nanmin(depth, axis=1)
-    return float(np.median(spans[spans > 0])) if (spans > 0).any() else LONE_SPAN
+    if not (spans > 0).any():
+        return LONE_SPAN
+    unknown_beyond = (unknown & ~bracketed(np.isfinite(depth))).sum(axis=1)[spans > 0]
+    return float(np.median(spans[spans > 0][unknown_beyond == unknown_beyond.min()]))
 
 
 def pack_logs(logs: Sequence[Array]) -> tuple[Array, Array]:
