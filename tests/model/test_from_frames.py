@@ -174,3 +174,9 @@ def test_the_key_of_a_dict_is_matched_to_the_tables_as_any_name_is():
     tops = pd.DataFrame({"well": ["NO 15/9-1"], "top": "Marl", "md": 1001})
     field = lz.Field.from_frames({"15_9-1": lasio.read(las("15_9-1"))}, tops)
     assert list(field.wells) == ["NO 15/9-1"] and field.wells["NO 15/9-1"].has_log
+
+
+def test_a_well_is_plotted_in_the_unit_of_its_field(tmp_path):
+    field = field_of(tmp_path, {"logs/a.las": las("A", 300, 320), "tops.csv": "well,top,md_ft\nA,Marl,1001"})
+    figure = field.wells["A"].plot(top=1000, base=1030, curves=["GR"])
+    assert figure.axes[0].get_ylim() == pytest.approx((1030 * 0.3048, 1000 * 0.3048))  # drawn in metres

@@ -182,7 +182,7 @@ class Well:
         self, top: float | None = None, base: float | None = None, curves: Sequence[str] | None = None
     ) -> "Figure":
         """Draw the logs, or the named ``curves``, between two measured depths in the well's ``unit``."""
-        from lithozone.plots import draw_well  # type: ignore[attr-defined,unused-ignore]
+        from lithozone.plots import draw_well
 
         return draw_well(self, top=top, base=base, curves=curves)
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from lithozone.model.curves import catalogue_name
 from lithozone.model.findings import Severity
 
 from .log import NO_ITEM, TIME_INDEXED, Channel, Item, Log
+
+_IndexKind = Literal["measured", "vertical", "time", "other"]
 
 _TIME = re.compile(r"(?i)e?tim(e.*)?|date.*|t|twt|owt")
 _TIME_UNITS = ("s", "sec", "ms", "msec", "us", "min", "h", "hr", "d", "hhmmss", "datetime")
@@ -47,22 +51,22 @@ def indexed_log(source: Source, channels: list[Channel], header: dict[str, Item]
 
 def depth_place(channels: Sequence[Channel]) -> int:
     """Return which curve is measured depth by its name. A log against time stays one, whatever else it holds."""
-    if _is_measured_depth(channels[0]) or _is_time(channels[0]):
+    if _kind(channels[0]) in ("measured", "time"):
         return 0
-    named = (place for place, channel in enumerate(channels) if _key(channel) in h.MD and not _is_vertical(channel))
+    named = (place for place, channel in enumerate(channels) if _key(channel) in h.MD and _kind(channel) == "measured")
     return next(named, 0)
 
 
 def refuse_other_index(source: Source, index: Channel) -> None:
     """Refuse an index that its name, unit or description shows not to be measured depth."""
-    name = index.mnemonic
-    if _is_time(index):
+    name, kind = index.mnemonic, _kind(index)
+    if kind == "time":
         message = f"it is indexed by time ({name}), so it is not a depth log; export it against depth"
         raise source.refusal(message, kind=TIME_INDEXED)
-    if _is_vertical(index):
+    if kind == "vertical":
         described = f"{name}: {index.description[:60]}" if _VERTICAL.search(index.description) else name
         raise source.refusal(f"it is indexed by vertical depth ({described}); export it against measured depth")
-    if not _is_measured_depth(index) and (not length_unit(index.unit) or catalogue_name(name)):
+    if kind == "other" and (not length_unit(index.unit) or catalogue_name(name)):
         raise source.refusal(f"its first curve, {name}, is not a depth; export it against measured depth")
 
 
@@ -74,11 +78,12 @@ def runs_one_way(values: Array) -> bool:
 
 def spans_header(values: Array, header: Mapping[str, Item], scale: float = 1.0) -> bool:
     """Say whether values, times ``scale``, run from STRT to STOP in either direction."""
-    stated = sorted(_stated_end(header, key) for key in ("STRT", "STOP"))
-    if len(values) < 2 or not stated[0] < stated[1]:
+    top, base = sorted((_stated_end(header, "STRT"), _stated_end(header, "STOP")))
+    if len(values) < 2 or not top < base:
         return False
-    ends = sorted((values[0] * scale, values[-1] * scale))
-    return all(abs(end - said) <= _SAME_END * abs(stated[1]) for end, said in zip(ends, stated, strict=True))
+    least, most = sorted((float(values[0]) * scale, float(values[-1]) * scale))
+    slack = _SAME_END * abs(base)
+    return abs(least - top) <= slack and abs(most - base) <= slack
 
 
 def depth_unit(source: Source, index: Channel, header: Mapping[str, Item]) -> Length | None:
@@ -152,7 +157,7 @@ def _header_scale(log: Log, key: str) -> float:
 def _refuse_misplaced_depths(
     source: Source, index: Channel, others: Sequence[Channel], header: Mapping[str, Item]
 ) -> None:
-    if spans_header(index.values, header) or (runs_one_way(index.values) and _is_measured_depth(index)):
+    if spans_header(index.values, header) or (runs_one_way(index.values) and _kind(index) == "measured"):
         return
     for channel in others:
         if spans_header(channel.values, header) and runs_one_way(channel.values):
@@ -169,18 +174,17 @@ def _key(channel: Channel) -> str:
     return h.heading(channel.mnemonic).key
 
 
-def _is_measured_depth(channel: Channel) -> bool:
-    return (_key(channel) in h.MD or _key(channel) in h.TOP_DEPTH) and not _is_vertical(channel)
+def _kind(channel: Channel) -> _IndexKind:
+    return _index_kind(channel.mnemonic, channel.unit, channel.description)
 
 
-def _is_time(channel: Channel) -> bool:
-    if channel.unit.casefold() in _TIME_UNITS:
-        return True
-    return bool(_TIME.fullmatch(_key(channel))) and (not length_unit(channel.unit) or _key(channel) == "etim")
-
-
-def _is_vertical(channel: Channel) -> bool:
-    if _key(channel) in (*h.TVD, *h.TVDSS, *h.ELEVATION):
-        return True
-    text = f"{channel.mnemonic} {channel.description}"
-    return bool(_VERTICAL.search(text)) and not _MEASURED.search(text)
+@lru_cache(maxsize=4096)  # the files of one field repeat a few curves
+def _index_kind(mnemonic: str, unit: str, description: str) -> _IndexKind:
+    """Return what a curve would index its log by."""
+    key = h.heading(mnemonic).key
+    if unit.casefold() in _TIME_UNITS or (_TIME.fullmatch(key) and (not length_unit(unit) or key == "etim")):
+        return "time"
+    text = f"{mnemonic} {description}"
+    if key in (*h.TVD, *h.TVDSS, *h.ELEVATION) or (_VERTICAL.search(text) and not _MEASURED.search(text)):
+        return "vertical"
+    return "measured" if key in h.MD or key in h.TOP_DEPTH else "other"

@@ -16,6 +16,8 @@ from .depth_index import depth_place, runs_one_way, spans_header
 from .las_header import CurveLine, LasSection
 from .log import STAMP, Channel, Item
 
+_FIRST_ROW = re.compile(r"(?m)^[ \t]*[^#\s].*")
+
 
 def empty_channel(curve: CurveLine) -> Channel:
     """Return what a line of ~Curve says of its curve."""
@@ -28,8 +30,8 @@ def empty_channel(curve: CurveLine) -> Channel:
 def curves_present(source: Source, section: LasSection, curves: list[CurveLine]) -> list[CurveLine]:
     """Return the curves that have a column, going by the names on the ~A line where the definitions fail."""
     labels = section.title.split()[1:] if "|" not in section.title else []
-    first = re.search(r"(?m)^[ \t]*[^#\s].*", section.body[:100_000])
-    if len(labels) > 1 and first and len(labels) == len(first[0].split()):
+    first = _FIRST_ROW.search(section.body, 0, 100_000) if len(labels) > 1 else None
+    if first and len(labels) == len(first[0].split()):
         if not curves and h.heading(labels[0]).key in h.MD:
             source.report("curves not defined", "there is no ~Curve section; the names on the ~A line were used")
             curves = [CurveLine(label, "", "", "") for label in labels]

@@ -29,7 +29,7 @@ def plain_columns(section: LasSection, width: int) -> tuple[list[Array], Array] 
 
     Any other section gives None, and is left to ``read_cells``.
     """
-    first_row = section.body[1:100_000].partition("\n")[0]
+    first_row = section.body[1 : section.body.find("\n", 1)]
     separator = next((mark for mark in " \t," if first_row.count(mark) == width - 1), None)
     if separator is None or section.body.find("\n") != 0:
         return None
@@ -68,7 +68,8 @@ def read_cells(
     if separator:
         rows = pc.split_pattern(lines.take(places), separator)
     else:
-        rows = pc.ascii_split_whitespace(trimmed.take(places))
+        unbroken = places[-1] - places[0] + 1 == len(places)  # then the rows need no copying
+        rows = pc.ascii_split_whitespace(trimmed.slice(places[0], len(places)) if unbroken else trimmed.take(places))
     counts = np.diff(rows.offsets.to_numpy())
 
     if wrapped and not (counts == width).all():

@@ -18,6 +18,7 @@ _WANTED = (
 _KEYS = {key: key for key in _WANTED.split()} | {"WN": "WELL"}
 _ITEM = re.compile(r"\n[ \t]*+(\w++)[ \t]*+\.([^\s:]*+)(.*)")
 _LABEL = re.compile(r"(?i)(unique |common )?(well|uwi|api)[ _]?(name|num|number|no\.?|id|identifier)?( \(uwi\))?")
+_SPELLINGS = re.compile(r"\n# Spellings: (\{.*\})")
 _CURVE = re.compile(r"(\.?[^.:]*(?=\.[^:]*?(?::|$))|)\.([^\s:]*)(.*)")
 
 
@@ -105,7 +106,7 @@ def read_curves(body: str) -> tuple[CurveLine, ...]:
 
 def read_spellings(sections: list[LasSection]) -> dict[str, str]:
     """Return the names that our own LAS, which is ASCII, had to respell: each as written, and as it was given."""
-    found = re.search(r"(?m)^# Spellings: (\{.*\})\s*$", sections[0].body) if sections else None
+    found = _SPELLINGS.search(sections[0].body) if sections else None
     try:
         spellings = json.loads(found[1]) if found else {}
     except (ValueError, RecursionError):  # a comment that someone has edited
