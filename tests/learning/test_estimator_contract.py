@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from elastic_rocks import layered_field
 from facies_fields import QUICK, bedded_field
+from layer_cake import layer_cake
 
 import lithozone as lz
-from lithozone.workflow.models import load_model, validate
 
 BEDDED = bedded_field(4, 30.0)
 
@@ -36,6 +36,8 @@ class Case:
 
 
 CASES = [
+    Case(lz.TopPicker, {"steps": 0}, layer_cake(blind=0), "cell_size", 0.5, -1),
+    Case(lz.tops.WindowCNN, {"epochs": 1, "window_sizes": [40, 80]}, layer_cake(blind=0), "width", 1, 0),
     Case(lz.FaciesClassifier, QUICK, BEDDED, "cleaning", "off", "pauto"),
     Case(lz.facies.RandomForest, {"trees": 3}, BEDDED, "balance", 0.5, 3),
     Case(lz.logs.CurveFiller, {"target": "DT", "trees": 5}, BEDDED, "members", 2, 1),
@@ -78,13 +80,21 @@ def test_an_unfitted_one_refuses_and_so_does_one_whose_fit_failed(case, tmp_path
 
 def test_a_saved_one_opens_with_its_settings_and_predicts_the_same(case, fitted, tmp_path):
     fitted.save(tmp_path / "model.lzm")
-    loaded = load_model(tmp_path / "model.lzm")
+    loaded = lz.load_model(tmp_path / "model.lzm")
     assert type(loaded) is case.kind
     assert getattr(loaded, case.setting) == case.sound
     well = case.field.wells[case.well]
-    curves = {**well.curves, "DT": np.where(np.arange(len(well.md)) < 9, np.nan, well.curves["DT"])}
+    curves = dict(well.curves)
+    if "DT" in curves:  # a gap, for the filler
+        curves["DT"] = np.where(np.arange(len(well.md)) < 9, np.nan, curves["DT"])
     blind = replace(case.field.without_answers([well.name]), wells={well.name: replace(well, curves=curves)})
     pd.testing.assert_frame_equal(loaded.predict(blind, [case.well]), fitted.predict(blind, [case.well]))
+
+
+def test_saving_again_gives_the_same_bytes(fitted, tmp_path):
+    for number in range(4):
+        fitted.save(tmp_path / f"{number}.lzm")
+    assert len({path.read_bytes() for path in tmp_path.glob("*.lzm")}) == 1
 
 
 def test_the_fields_settings_apply_unless_the_caller_gave_the_keyword(case, fitted):
@@ -102,9 +112,9 @@ def test_the_fields_settings_apply_unless_the_caller_gave_the_keyword(case, fitt
 
 def test_validate_scores_a_copy_and_has_one_shape(case):
     estimator = case.make()
-    scores = validate(case.field, estimator, folds=2)
+    scores = lz.validate(case.field, estimator, folds=2)
     assert not estimator.is_fitted
     assert scores.method == estimator.method
     assert np.isfinite(scores.summary.get("accuracy", scores.summary.get("mae")))
     with pytest.raises(lz.InputError, match="folds"):
-        validate(case.field, estimator, folds=1)
+        lz.validate(case.field, estimator, folds=1)

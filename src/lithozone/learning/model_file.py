@@ -17,6 +17,7 @@ from lithozone.model import Array, InputError
 
 #: Format 2 added entries, such as the CRS. A method opens a format 1 file by the entries that it lacks.
 FORMAT_VERSION = 2
+HEADER_START = 8  # bytes, which hold the header's length
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,15 @@ def write_model(path: str | Path, model: StoredModel, inputs: Iterable[Path] = (
     text = json.dumps({"task": model.task, "method": model.method, "details": model.details})
     metadata = {"lithozone_format": str(FORMAT_VERSION), "model": text, "sha256": _digest(text, arrays)}
     with replacing(path, inputs) as scratch:
-        scratch.write_bytes(save(arrays, metadata))
+        scratch.write_bytes(_with_sorted_header(save(arrays, metadata)))
+
+
+def _with_sorted_header(data: bytes) -> bytes:
+    """Put the header's keys in order. safetensors writes them at random, and one seed should give one file."""
+    end = HEADER_START + int.from_bytes(data[:HEADER_START], "little")
+    header = json.dumps(json.loads(data[HEADER_START:end]), sort_keys=True, separators=(",", ":")).encode()
+    header += b" " * (-len(header) % HEADER_START)  # keeps the arrays aligned
+    return len(header).to_bytes(HEADER_START, "little") + header + data[end:]
 
 
 @contextmanager
