@@ -33,12 +33,13 @@ def _away_from_wells(bench: Bench, seed: int) -> None:
     volume = lz.workflow.classify_volume(field, folder / "results" / "cubes").volume
     cube = volume.tie.ai
     paths = np.vstack([well.position(well.md[::20])[:, :2] for well in field.wells.values()])
-    away = KDTree(paths).query(cube.read(range(cube.traces)).places())[0] > AWAY
-    window = (cube.levels >= volume.window[0]) & (cube.levels <= volume.window[1])
+    places = cube.read(range(cube.traces)).places()
+    away = KDTree(paths).query(places)[0] > AWAY
+    scored = volume.plan.window.contains(places, cube.levels[:, None]).T & away[:, None]
 
     def codes(name: str) -> np.ndarray:
         with segyio.open(folder / "results" / name / "facies.sgy", ignore_geometry=True) as file:
-            return file.trace.raw[:][away][:, window].astype(int).ravel()
+            return file.trace.raw[:][scored].astype(int)
 
     true, named = np.array(FACIES)[codes("truth") - 1], volume.model.names(codes("cubes"))
     bench.record(
@@ -55,7 +56,7 @@ def _against_exact(bench: Bench, name: str, table: pd.DataFrame) -> None:
     """Compare with sums over every sample: at our kernels, and at SciPy's own wherever it can make one."""
     samples = table[["ai", "vpvs", "facies"]].dropna()
     model, points = lz.elastic.ElasticClassifier(resolution=0).learn(samples), samples[["ai", "vpvs"]].to_numpy()
-    ours = next(Lookup.of(model).results(*points.astype(np.float32).T)) - 1
+    ours = next(Lookup.of(model).results(list(points.astype(np.float32).T))) - 1
     exact, scipys = [], []
     for facies, pdf in zip(model.classes_, model.pdfs_, strict=True):
         own = points[samples["facies"] == facies]
@@ -73,5 +74,5 @@ def _gamma(bench: Bench, field: lz.Field) -> None:
     check = lz.workflow.check_elastic(field, bench.scratch / "ukcs", wells=list(field.wells)).gamma
     for trial, rows in check.by_well.groupby("trial", sort=False):
         medians = {name: float(rows[name].median()) for name in ("r2", "correlation", "lag")}
-        spread = {"worst_r2": float(rows["r2"].min()), "best_r2": float(rows["r2"].max())}
-        bench.record(f"ukcs: {TRIALS[trial]}", wells=len(rows), **medians, **spread)
+        extremes = {"worst_r2": float(rows["r2"].min()), "best_r2": float(rows["r2"].max())}
+        bench.record(f"ukcs: {TRIALS[trial]}", wells=len(rows), **medians, **extremes)

@@ -25,7 +25,7 @@ def run(bench: Bench) -> None:
     for side in (212, 669):
         ai, vpvs = _enlarged(small, side, bench.scratch)
         out = bench.scratch / "out"
-        options = ["--window", "all", "--domain", "time", "--ai-error", 0.025, "--vpvs-error", 0.025]
+        options = ["--window", "all", "--domain", "time"]
         ours = measure_command("volume", "classify", field, "--ai", ai, "--vpvs", vpvs, "--out", out, *options)
         count = len(list(out.glob("*.sgy")))
         shutil.rmtree(out)
