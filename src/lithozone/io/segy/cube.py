@@ -147,7 +147,7 @@ class Traces:
         return self._delay() * _factor(self._time_scalar())
 
     def dead(self) -> Array:
-        return np.isin(self.word(TraceByte.KIND, 2), DEAD_KINDS)
+        return _among(self.word(TraceByte.KIND, 2), DEAD_KINDS)
 
     def headers(self) -> Array:
         """Return the trace headers as big-endian revision 1, shaped ``(n, 240)``.
@@ -170,7 +170,7 @@ class Traces:
     def _time_scalar(self) -> Array:
         """Revision 0 leaves these bytes unassigned, and later revisions allow only powers of ten."""
         scalar = self.word(TraceByte.TIME_SCALAR, 2)
-        return np.where(np.isin(np.abs(scalar), TIME_SCALARS) & (self.cube.revision > 0), scalar, 0)
+        return np.where(_among(np.abs(scalar), TIME_SCALARS) & (self.cube.revision > 0), scalar, 0)
 
 
 def trace_record(samples: int, kind: str = ">f4") -> np.dtype:
@@ -180,6 +180,11 @@ def trace_record(samples: int, kind: str = ">f4") -> np.dtype:
 def put_word(headers: Array, byte: int, size: int, values: ArrayLike) -> None:
     """Store big-endian integers of ``size`` bytes at this byte of each trace header, counting from 1."""
     headers[:, byte - 1 : byte - 1 + size].view(f">i{size}")[:, 0] = np.asarray(values, dtype=int)
+
+
+def _among(words: Array, few: tuple[int, ...]) -> Array:
+    """Like ``np.isin``, whose set-up costs more than the test itself on one block's headers."""
+    return np.asarray((words == np.array(few)[:, None]).any(axis=0))
 
 
 def _factor(scalar: Array) -> Array:
