@@ -66,8 +66,10 @@ class Lookup:
         """Yield each layer for ``float32`` samples of each attribute; unclassified wherever not ``usable``."""
         flat = self._cell_along(values[0], 0)
         for axis in range(1, len(values)):
-            flat = flat * self.cells + self._cell_along(values[axis], axis)
-        cells = (flat * usable).astype(np.intp)
+            flat *= self.cells
+            flat += self._cell_along(values[axis], axis)
+        flat *= usable  # the first cell is unclassified
+        cells = flat.astype(np.intp)
         close = np.flatnonzero(self.divided.take(cells, mode="wrap"))
         exact = _results(self.model, np.array([attribute.take(close) for attribute in values]))
         for layer, corrections in zip(self.layers, exact, strict=True):

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from lithozone.model import Array
 
+_CONSTANT = 1e-6  # values that differ by less than this share of their size have no slope
+
 
 @dataclass(frozen=True, eq=False)
 class FaciesLines:
@@ -26,8 +28,8 @@ class FaciesLines:
         known = samples.dropna(subset=[given, wanted])
         if known.empty:
             return None
-        groups = {name: known[known["facies"] == name] for name in classes}
-        rows = [_line(*(own if len(own) else known)[[given, wanted]].to_numpy().T) for own in groups.values()]
+        pairs, rows_of = known[[given, wanted]].to_numpy(), known.groupby("facies").indices
+        rows = [_line(*pairs[rows_of.get(name, slice(None))].T) for name in classes]
         return cls(pd.DataFrame(rows, pd.Index(list(classes), name="facies")))
 
     def each(self, values: ArrayLike) -> Array:
@@ -42,7 +44,7 @@ class FaciesLines:
 
 
 def _line(x: Array, y: Array) -> dict[str, float]:
-    varies = min(np.ptp(x) / (np.abs(x).max() or 1), np.ptp(y) / (np.abs(y).max() or 1)) > 1e-6
+    varies = all(np.ptp(values) > _CONSTANT * np.abs(values).max() for values in (x, y))
     r = float(np.corrcoef(x, y)[0, 1]) if varies else np.nan
     slope = r * y.std() / x.std() if varies else 0.0
     line = {"intercept": y.mean() - slope * x.mean(), "slope": slope, "r": r}

@@ -32,8 +32,10 @@ def training_samples(
     if not resolution:
         return samples.reset_index(drop=True)
     purest = samples.groupby("facies")["purity"].max()
-    unaveraged = upscale(logs, 0)
-    thin = unaveraged[~unaveraged["facies"].isin(purest.index[purest >= PURE])].dropna(subset=labelled)
+    thick = {None, *purest.index[purest >= PURE]}
+    with_thin = [log for log in logs if not thick.issuperset(log.facies)]
+    unaveraged = upscale(with_thin, 0) if with_thin else samples[:0]
+    thin = unaveraged[~unaveraged["facies"].isin(thick)].dropna(subset=labelled)
     tables = [samples]
     for name, rows in thin.groupby("facies"):
         message = (

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lithozone import io
 from lithozone.io.segy.cube import Cube, Traces, trace_record
-from lithozone.io.segy.writing import OutputCube, derived_cubes
+from lithozone.io.segy.writing import OutputCube, derived_cubes, open_derived
 from lithozone.learning.metrics import UNCLASSIFIED
 from lithozone.model import Array, Finding
 from lithozone.runtime.monitor import notify
@@ -68,8 +68,7 @@ class FaciesVolume:
 
     def open(self, name: str) -> Cube:
         """Open one of the cubes, such as ``facies.sgy``."""
-        like = self.tie.ai
-        return io.open_cube(self.folder / name, like.line_bytes, like.xy_bytes, like.xy_metres)
+        return open_derived(self.folder / name, self.tie.ai)
 
 
 def classify_cubes(tie: Tie, model: ElasticClassifier, folder: str | Path) -> FaciesVolume:
@@ -164,17 +163,21 @@ class _Work:
         starts = traces[0].starts()[:, None]
         starts = starts if np.ptp(starts) else starts[:1]  # one row of levels then serves every trace
         levels = starts + self.cubes[0].interval * np.arange(self.cubes[0].samples)[span]
-        values = []
         smoothed = self.calibration.smoothing.values(traces, np.arange(block.start, block.stop), span)
+        values, usable = [], np.ones(smoothed[0].shape, bool)
         for stored, factor, bias in zip(smoothed, self.factors, self.calibration.biases, strict=True):
+            usable &= has_data(stored)
             values.append(bias.removed(stored, easting, northing, levels, factor))
-        return values, reduce(np.logical_and, map(has_data, smoothed))
+        return values, usable
 
 
 def _within(traces: Traces, window: CubeWindow) -> tuple[slice, Array]:
     """Return the samples that any trace has in the window, and which of those each trace has."""
     top, base = (window.at(traces.places()) - traces.starts()) / traces.cube.interval
+    if (top == top[0]).all() and (base == base[0]).all():
+        top, base = top[:1], base[:1]  # one row then serves every trace
     first = np.ceil(top - _ROUNDING).clip(0, traces.cube.samples).astype(np.int32)
     after = (np.floor(base + _ROUNDING) + 1).clip(0, traces.cube.samples).astype(np.int32)
     span = np.arange(first.min(), after.max(), dtype=np.int32)
-    return slice(first.min(), after.max()), (span >= first[:, None]) & (span < after[:, None])
+    inside = (span >= first[:, None]) & (span < after[:, None])
+    return slice(first.min(), after.max()), np.broadcast_to(inside, (len(traces.stored), len(span)))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import RBFInterpolator
 from scipy.ndimage import map_coordinates
 
 from lithozone.model import Array, Finding, InputError, MissingData
@@ -156,6 +155,8 @@ def _surface(picks: pd.DataFrame, places: Array) -> Array:
     Wells that are scattered over an area also give a regional dip. It is carried beyond them no further than
     their own range of levels.
     """
+    from scipy.interpolate import RBFInterpolator  # slow to import, and a flat window does without it
+
     known, levels = picks[_PLACE].to_numpy(), picks["level"].to_numpy()
     centre = known.mean(axis=0)
     dip = np.zeros(2)

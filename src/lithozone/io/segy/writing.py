@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +69,12 @@ def derived_cubes(like: Cube, contents: Mapping[Path, str], inputs: Iterable[Pat
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         raise InputError(f"the disk of {folder} is full ({error.strerror}), and no cube was kept: {remedy}") from error
+
+
+def open_derived(path: Path, like: Cube) -> Cube:
+    """Open a cube that ``derived_cubes`` wrote, without searching its headers again."""
+    with path.open("rb") as file:
+        return replace(like, path=path.absolute(), preamble=file.read(len(like.preamble)), order=">", format=IEEE)
 
 
 def write_cube(
