@@ -16,6 +16,9 @@ from .tools import UNITS, run_tools, wander
 CENTRE = np.array([500_000.0, 3_000_000.0])
 HALF_FOOT = 0.1524
 THINNEST_ZONE = 0.4  # metres; nobody picks less
+_STATION, _FAULT_STEP = 40, 0.1  # metres of hole between the places where beds, and faults, are looked for
+_LEAST_THROW = 3  # metres
+_FAULT_DIP, _FAULT_HEIGHT = 55, 900  # degrees; and metres above its point at which a fault has died out
 
 Row = dict[str, Any]
 
@@ -33,8 +36,8 @@ class Fault:
         """Return the metres by which the rock at each east, north and TVDSS has moved down."""
         east, north, down = (places - self.point).T
         across = east * np.sin(np.radians(self.bearing)) + north * np.cos(np.radians(self.bearing))
-        dying_upward = np.clip(1 + down / 900, 0, 1)
-        return self.throw * dying_upward * (down < across * np.tan(np.radians(55)))
+        dying_upward = np.clip(1 + down / _FAULT_HEIGHT, 0, 1)
+        return self.throw * dying_upward * (down < across * np.tan(np.radians(_FAULT_DIP)))
 
 
 @dataclass(frozen=True)
@@ -78,22 +81,25 @@ def local(well: Well, md: Array) -> Array:
 
 def beds_along(earth: Earth, well: Well, deepest: float, faults: Sequence[Fault] = ()) -> tuple[Beds, list[Row]]:
     """Return each bed where the hole enters it, with tops as measured depths, and the faults that it cuts."""
-    md, cuts = np.linspace(0, deepest, int(deepest / 40)), []
-    fine = np.arange(0, deepest, 0.1) if faults else md
+    md, cuts = np.linspace(0, deepest, int(deepest / _STATION)), []
+    fine = np.arange(0, deepest, _FAULT_STEP) if faults else md
     places = local(well, fine)
     for fault in faults:
-        for at in np.flatnonzero(np.abs(np.diff(fault.drop(places))) > 3):
-            md = np.union1d(md, fine[at : at + 2])
+        for at in np.flatnonzero(np.abs(np.diff(fault.drop(places))) > _LEAST_THROW):
+            md = np.union1d(md, fine[at : at + 2])  # a station on each side of the cut
             cuts.append({"well": well.name, "top": fault.name, "md": round(fine[at], 2), "type": "fault"})
+
     places = local(well, md)
-    below = earth.beds(places[:, 0], places[:, 1])
-    restored = places[:, 2] - sum(fault.drop(places) for fault in faults)
-    past = restored[:, None] - below.top
-    station = np.clip(np.where(past[-1] > 0, (past > 0).argmax(axis=0), len(md)), 1, len(md) - 1)
-    bed = np.arange(past.shape[1])
-    before, after = past[station - 1, bed], past[station, bed]
+    beds = earth.beds(places[:, 0], places[:, 1])
+    unfaulted_depth = places[:, 2] - sum(fault.drop(places) for fault in faults)
+    past_top = unfaulted_depth[:, None] - beds.top  # shaped (stations, beds), and positive below the bed's top
+    # A bed is entered between the first station below its top and the one before. Deeper beds are extrapolated to.
+    reached = past_top[-1] > 0
+    station = np.clip(np.where(reached, (past_top > 0).argmax(axis=0), len(md)), 1, len(md) - 1)
+    bed = np.arange(past_top.shape[1])
+    before, after = past_top[station - 1, bed], past_top[station, bed]
     entry = md[station - 1] + np.diff(md)[station - 1] * before / (before - after)
-    return replace(below[station, bed], top=np.maximum.accumulate(entry)), cuts
+    return replace(beds[station, bed], top=np.maximum.accumulate(entry)), cuts
 
 
 def drill(earth: Earth, well: Well, beds: Beds, md: Array, contact: float, rng: np.random.Generator) -> Hole:

@@ -12,6 +12,14 @@ Surface = Callable[[Array, Array], Array]
 
 WAVES = 96  # plane waves that every lateral trend is summed from
 RELIEF = 3.0  # metres of structure too small to map
+#: The distances over which things change, in units of an earth's reach.
+_MUD_REACH, _BED_REACH, _CYCLE_REACH, _UNIT_REACH = 1.5, 2, 3, 4
+#: Standard deviations of muddiness. A cycle's is a share of its unit's patchiness.
+_BED_MUD, _CYCLE_MUD, _BED_MUD_TREND = 0.09, 0.4, 0.1
+#: Standard deviations of the logarithm of a bed's share of its unit's thickness.
+_BED_SHARE, _CYCLE_SHARE, _CYCLE_SHARE_TREND = 0.45, 0.3, 0.4
+_SILT_RUN = 5  # beds; silty ones come together
+_HOT_SHARE, _HOT_API = 0.1, 18  # beds with mica or heavy minerals, clean sand too, and their mean extra gamma ray
 
 
 @dataclass(frozen=True)
@@ -82,10 +90,12 @@ class Earth:
         self._waves = 2 * np.pi / self._wavelengths * np.array([np.sin(bearing), 1.6 * np.cos(bearing)])
         self._phases = rng.uniform(0, 2 * np.pi, WAVES)
 
-        per_cycle = [max(2, round(unit.thickness / unit.cycles / unit.bed)) for unit in units]
-        sizes = np.repeat(per_cycle, [unit.cycles for unit in units])
-        cycle = np.repeat(np.arange(len(sizes)), sizes)
-        self.unit = np.repeat(np.arange(len(units)), [unit.cycles for unit in units])[cycle]
+        # A unit is a stack of cycles, and a cycle a stack of beds. Each bed knows its cycle and its unit.
+        cycles_per_unit = [unit.cycles for unit in units]
+        beds_per_cycle = [max(2, round(unit.thickness / unit.cycles / unit.bed)) for unit in units]
+        cycles = sum(cycles_per_unit)
+        cycle = np.repeat(np.arange(cycles), np.repeat(beds_per_cycle, cycles_per_unit))
+        self.unit = np.repeat(np.arange(len(units)), cycles_per_unit)[cycle]
         self.first_bed = np.searchsorted(self.unit, np.arange(len(units)))
         count = len(cycle)
 
@@ -97,26 +107,35 @@ class Earth:
             spectrum = np.exp(-0.5 * np.log(self._wavelengths / (scale * reach)) ** 2)
             return rng.normal(size=(WAVES, number)) * (spectrum * np.sqrt(2 / (spectrum**2).sum()))[:, None]
 
-        motif = np.concatenate(
-            [
-                np.tile(np.interp(np.linspace(0, 1, size), np.linspace(0, 1, len(unit.mud)), unit.mud), unit.cycles)
-                for unit, size in zip(units, per_cycle, strict=True)
-            ]
-        )
+        def cycle_deviates() -> Array:
+            return rng.normal(size=cycles)[cycle]
+
+        def cycle_trends() -> Array:
+            return trends(cycles, _CYCLE_REACH)[:, cycle]
+
+        # Each property of a bed is a value of its own, plus a trend across the map. Both are drawn once for the bed
+        # and once for its whole cycle. The order of the draws fixes the field that a seed gives.
+        motif = np.concatenate([_mud_profile(unit, beds) for unit, beds in zip(units, beds_per_cycle, strict=True)])
         mixed = 0.25 + 3 * motif * (1 - motif)  # clean sand and pure shale are more even than what lies between
-        self._mud = motif + 0.09 * mixed * rng.normal(size=count)
-        self._mud += 0.4 * of_beds("patchiness") * mixed * rng.normal(size=len(sizes))[cycle]
-        self._mud_trend = mixed * (of_beds("patchiness") * trends(len(sizes), 3)[:, cycle] + 0.1 * trends(count, 1.5))
-        self._share = np.exp(0.45 * rng.normal(size=count) + 0.3 * rng.normal(size=len(sizes))[cycle])
-        self._share_trend = 0.4 * trends(len(sizes), 3)[:, cycle] + 0.45 * trends(count, 2)
-        self._thickness_trend = trends(len(units), 4)
-        self._relief = trends(1, 3)[:, 0]
-        odds = np.array([NormalDist().inv_cdf(max(unit.carbonate, 1e-6)) for unit in units])[self.unit]
-        self._lime, self._lime_trend = odds + 0.8 * rng.normal(size=count), 0.6 * trends(count, 3)
-        self._quality_trend = 0.7 * trends(count, 2) + 0.7 * trends(len(sizes), 3)[:, cycle]
-        self.silty = np.convolve(rng.normal(size=count + 4), np.ones(5), "valid") > 0
+        patchiness = of_beds("patchiness")
+        self._mud = motif + _BED_MUD * mixed * rng.normal(size=count)
+        self._mud += _CYCLE_MUD * patchiness * mixed * cycle_deviates()
+        self._mud_trend = mixed * (patchiness * cycle_trends() + _BED_MUD_TREND * trends(count, _MUD_REACH))
+
+        self._share = np.exp(_BED_SHARE * rng.normal(size=count) + _CYCLE_SHARE * cycle_deviates())
+        self._share_trend = _CYCLE_SHARE_TREND * cycle_trends() + _BED_SHARE * trends(count, _BED_REACH)
+        self._thickness_trend = trends(len(units), _UNIT_REACH)
+        self._relief = trends(1, _CYCLE_REACH)[:, 0]
+
+        # Lime has unit variance (0.8² + 0.6²), so it is positive in the unit's share of carbonate beds.
+        mean_lime = np.array([NormalDist().inv_cdf(max(unit.carbonate, 1e-6)) for unit in units])[self.unit]
+        self._lime = mean_lime + 0.8 * rng.normal(size=count)
+        self._lime_trend = 0.6 * trends(count, _CYCLE_REACH)
+        self._quality_trend = 0.7 * trends(count, _BED_REACH) + 0.7 * cycle_trends()  # unit variance again
+
+        self.silty = np.convolve(rng.normal(size=count + _SILT_RUN - 1), np.ones(_SILT_RUN), "valid") > 0
         self.coal = rng.random(count) < of_beds("coal")
-        hot = rng.exponential(18, count) * (rng.random(count) < 0.1)  # mica and heavy minerals, also in clean sand
+        hot = rng.exponential(_HOT_API, count) * (rng.random(count) < _HOT_SHARE)
         self.uranium = of_beds("uranium") * rng.lognormal(0, 0.3, count) + hot
 
     def beds(self, east: Array, north: Array) -> Beds:
@@ -126,10 +145,17 @@ class Earth:
         thickness = mean * np.maximum(1 + variation * (waves @ self._thickness_trend), 0)
         share = self._share * np.exp(waves @ self._share_trend)
         beds = share * (thickness / np.add.reduceat(share, self.first_bed, axis=1))[:, self.unit]
-        top = (self._structure(east, north) + RELIEF * (waves @ self._relief))[:, None] + beds.cumsum(axis=1) - beds
+        first_top = self._structure(east, north) + RELIEF * (waves @ self._relief)
+        top = first_top[:, None] + beds.cumsum(axis=1) - beds
         for unit, first in zip(self.units, self.first_bed, strict=True):
             if unit.uplift:
                 raised = top[:, first:] - np.maximum(unit.uplift(east, north), 0)[:, None]
                 top[:, first:] = np.maximum(raised, top[:, [first]])
         mud = np.clip(self._mud + waves @ self._mud_trend, 0, 1)
         return Beds(top, mud, self._lime + waves @ self._lime_trend, waves @ self._quality_trend)
+
+
+def _mud_profile(unit: Unit, beds_per_cycle: int) -> Array:
+    """Return the mean muddiness of each of a unit's beds, from the top down."""
+    one_cycle = np.interp(np.linspace(0, 1, beds_per_cycle), np.linspace(0, 1, len(unit.mud)), unit.mud)
+    return np.tile(one_cycle, unit.cycles)

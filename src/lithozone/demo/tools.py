@@ -20,6 +20,9 @@ UNITS = {
 }
 _DECIMALS = {"RHOB": 3, "NPHI": 4, "RDEP": 3}
 _BIT = 8.5  # inches
+_PAD_REACH = 0.8  # inches of washout that a pad still closes
+_MUD_DENSITY = 1.2  # g/cm³
+_FEET_MICROSECONDS = 304_800  # slowness in µs/ft times velocity in m/s
 
 
 def blurred(values: Array, samples: float) -> Array:
@@ -48,8 +51,12 @@ def run_tools(rock: Rock, step: float, curves: Sequence[str], rng: np.random.Gen
 
     # Shale caves, and more in some holes than others. Pad tools then read mud.
     weakness = wander(rng, count, 2.5 / step) + 0.4 * wander(rng, count, 0.5 / step) + rng.normal(-0.7, 0.5)
-    washout = seen(np.maximum(weakness, 0) * 9 * np.maximum(rock.clay + 0.6 * rock.solids[:, 3] - 0.3, 0), 0.2)
-    standoff = np.maximum(washout - 0.8, 0)
+    coal = rock.solids[:, 3]
+    friable = np.maximum(rock.clay + 0.6 * coal - 0.3, 0)
+    washout = seen(np.maximum(weakness, 0) * 9 * friable, 0.2)  # inches over gauge
+    standoff = np.maximum(washout - _PAD_REACH, 0)
+
+    # Each tool reads the rock blurred over its own metres, with a calibration error drawn once, and with noise.
 
     def gamma_ray() -> Array:
         true = seen(rock.gamma_ray(), 0.17) * (1 - 0.02 * washout)
@@ -57,7 +64,7 @@ def run_tools(rock: Rock, step: float, curves: Sequence[str], rng: np.random.Gen
 
     def density() -> Array:
         true = seen(rock.density(), 0.13) + rng.normal(0, 0.014) + noise(0.011)
-        return true - (true - 1.2) * np.tanh(0.09 * standoff * np.exp(noise(0.35)))
+        return true - (true - _MUD_DENSITY) * np.tanh(0.09 * standoff * np.exp(noise(0.35)))
 
     def neutron() -> Array:
         true = seen(rock.neutron(), 0.19)
@@ -71,7 +78,7 @@ def run_tools(rock: Rock, step: float, curves: Sequence[str], rng: np.random.Gen
         return rng.lognormal(0, 0.08) * np.exp(noise(0.012)) / seen(rock.conductivity(), 0.3)
 
     def sonic(wave: int) -> Array:
-        slowness = seen(304_800 / rock.velocities()[wave], 0.22) * (1 + 0.008 * standoff)
+        slowness = seen(_FEET_MICROSECONDS / rock.velocities()[wave], 0.22) * (1 + 0.008 * standoff)
         return slowness * (rng.lognormal(0, 0.008) + noise(0.005) + 0.012 * wander(rng, count, 1.2 / step))
 
     def caliper() -> Array:
