@@ -54,7 +54,7 @@ def _away_from_wells(bench: Bench, seed: int) -> None:
 
 def _against_exact(bench: Bench, name: str, table: pd.DataFrame) -> None:
     """Compare with sums over every sample: at our kernels, and at SciPy's own wherever it can make one."""
-    samples = table[["ai", "vpvs", "facies"]].dropna()
+    samples = table[["ai", "vpvs", "facies"]].dropna().astype({"facies": str})
     model, points = lz.elastic.ElasticClassifier(resolution=0).learn(samples), samples[["ai", "vpvs"]].to_numpy()
     ours = next(Lookup.of(model).results(list(points.astype(np.float32).T))) - 1
     exact, scipys = [], []
