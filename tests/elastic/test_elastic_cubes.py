@@ -219,6 +219,25 @@ def test_memory_does_not_grow_with_the_cube(tmp_path, monkeypatch):
     assert peaks[1] < 1.3 * peaks[0] < paths["ai"].stat().st_size
 
 
+def test_a_cube_cropped_to_the_reservoir_is_neither_shifted_nor_taken_for_blurred(tmp_path):
+    cropped = np.where((np.arange(200) > 50) & (np.arange(200) < 86), AI, 0)
+    tie = elastic.tie_cubes(FIELD, elastic.Inversion(**write_pair(tmp_path, cropped, VPVS, START, INTERVAL)))
+    calibration = plan_cubes(tie, elastic.ElasticClassifier().fit(FIELD)).calibration
+    assert calibration.shift == 0 and calibration.response.resolution < 3
+
+
+def test_a_cube_unlike_the_logs_is_called_a_poor_tie_and_left_unsmoothed(tmp_path):
+    noise = np.random.default_rng(0).normal(size=AI.shape)
+    for size in (0, 1):
+        paths = write_pair(tmp_path, 8000 + 1000 * size * noise, 1.9 + 0.1 * size * noise[::-1], START, INTERVAL)
+        with lz.monitor() as findings:
+            tie = elastic.tie_cubes(FIELD, elastic.Inversion(**paths))
+            result = elastic.classify_cubes(tie, elastic.ElasticClassifier().fit(FIELD), tmp_path / "out")
+            scores = elastic.check_wells(result).summary
+        assert "poor well tie" in [finding.kind for finding in findings]
+        assert result.calibration.smoothing.radius == 0 and scores["held_out_confidence"] < 0.65
+
+
 def test_xtgeo_reads_our_cubes_with_their_geometry(tmp_path):
     import xtgeo
 

@@ -1,14 +1,17 @@
+import re
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from elastic_rocks import layered_cubes, layered_field, traces_of, with_curves, write_pair
+from elastic_rocks import layered_cubes, layered_field, segyio_cube, traces_of, with_curves, without_curve, write_pair
 
 import lithozone as lz
 from lithozone.demo.rock import FACIES
-from lithozone.model import facies_at
+from lithozone.model import MissingData, facies_at
 from lithozone.workflow import elastic_facies
 
 
@@ -54,6 +57,37 @@ def test_bad_input_gives_a_plain_message_and_no_output(demo, command, tmp_path, 
     monkeypatch.chdir(demo)
     shown = command("volume", "classify", ".", "--out", tmp_path / "out", *words)
     assert (shown.status, cause in shown.err, (tmp_path / "out").exists()) == (1, True, False)
+
+
+def test_an_ibm_cube_alone_is_classified_by_a_fresh_process_with_default_settings(demo, tmp_path):
+    cube = lz.io.open_cube(demo / "cubes" / "ai.sgy")
+    traces = cube.read(range(cube.traces))
+    headers = {byte: traces.word(byte) for byte in (181, 185, 189, 193)} | {71: -100, 105: -cube.start}
+    ibm = segyio_cube(tmp_path / "ibm.sgy", 1.1 * traces.values(), headers, format=1, interval=cube.interval)
+    words = ["volume", "classify", demo, "--ai", ibm, "--vpvs", "none", "--out", tmp_path / "out"]
+    line = [sys.executable, "-c", "from lithozone.cli.app import main; main()", *words]
+    shown = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert shown.returncode == 0 and "from impedance alone" in shown.stdout
+    assert float(re.search(r"a bias of (\S+)% in impedance", shown.stderr)[1]) == pytest.approx(10, abs=1.5)
+
+
+@pytest.mark.parametrize(
+    ("change", "missing"),
+    [
+        (lambda field: replace(field, facies=field.facies[:0]), True),
+        (lambda field: replace(field, facies=field.facies.assign(facies="shale")), True),
+        (lambda field: without_curve(field, "DT"), True),
+        (lambda field: replace(field, settings={"cubes": {"ai": "lost.sgy"}}), False),
+        (lambda field: replace(field, settings={**field.settings, "elastic": {"ai_error": 5}}), False),
+        (lambda field: replace(field, settings={**field.settings, "elastic": {"zones": ["Nowhere"]}}), False),
+    ],
+)
+def test_run_can_tell_missing_data_from_bad_input(tmp_path, change, missing):
+    ai, vpvs, _, start, interval = layered_cubes()
+    field = change(replace(layered_field(), settings={"cubes": write_pair(tmp_path, ai, vpvs, start, interval)}))
+    with pytest.raises(lz.InputError) as refusal:
+        lz.workflow.run_cubes(field, None, None, tmp_path / "out")
+    assert isinstance(refusal.value, MissingData) == missing
 
 
 def test_a_field_that_names_no_cubes_says_so_and_run_skips_them(demo, command, tmp_path):

@@ -106,7 +106,7 @@ def _best_smoothing(trials: Mapping[Smoothing, Sequence[WellMatch]]) -> Smoothin
     """Return the first smoothing unless another is far better, and then the lightest that is nearly the best."""
     likeness = {smoothing: _likeness(_pooled(wells)).max() for smoothing, wells in trials.items()}
     lightest, best = next(iter(likeness)), max(likeness.values())
-    if best < likeness[lightest] + _WORTH_SMOOTHING:
+    if best < max(WEAK_TIE, likeness[lightest] + _WORTH_SMOOTHING):
         return lightest
     return next(smoothing for smoothing, own in likeness.items() if own >= best - _NEARLY_BEST)
 

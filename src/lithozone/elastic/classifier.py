@@ -101,8 +101,8 @@ class ElasticClassifier(Estimator):
         A resolution or an error in the settings wins over the measured one.
         """
         self.check_fitted()
-        adapted = copy(self)
-        adapted._learn_logs([log for log in self.logs_ if log.well not in without], self._overriding(measured))
+        adapted, hidden = copy(self), set(without)
+        adapted._learn_logs([log for log in self.logs_ if log.well not in hidden], self._overriding(measured))
         return adapted
 
     def learn(self, samples: pd.DataFrame) -> Self:

@@ -81,7 +81,7 @@ def _factor(
     cube: Cube, attribute: str, values: Array, wells: Array, units: Mapping[str, float], least_overlap: float
 ) -> float:
     """Return the factor of the one unit in which the cube's values are those of rock, and overlap the wells'."""
-    low, high = np.percentile(wells, [0.5, 99.5])
+    low, high = np.nanpercentile(wells, [0.5, 99.5])
     overlaps = {
         unit: _share(factor * values, (1 - _SLACK) * low, (1 + _SLACK) * high)
         for unit, factor in units.items()

@@ -120,11 +120,16 @@ def _on_cube_samples(tie: Tie, log: RockLog, window: CubeWindow) -> tuple[Array,
 
 
 def _products(md: Array, logs: Array, cubes: Array) -> Array:
-    """Return one attribute's ``WellMatch.products``, from the samples that every resolution and shift has."""
+    """Return one attribute's ``WellMatch.products``, from the same samples at every resolution and shift.
+
+    Where a shift runs into nulls, as around a cube cropped to the reservoir, the mean stands in and matches nothing.
+    """
     products = np.zeros((3, len(logs), len(cubes)))
-    known = np.isfinite(logs).all(axis=0) & np.isfinite(cubes).all(axis=0)
+    unshifted = cubes[len(cubes) // 2]
+    known = np.isfinite(logs).all(axis=0) & np.isfinite(unshifted)
     if known.sum() >= FEWEST_SAMPLES:
-        logs, cubes = detrended(md[known], logs[:, known].T), detrended(md[known], cubes[:, known].T)
+        filled = np.nan_to_num(cubes[:, known], nan=unshifted[known].mean())
+        logs, cubes = detrended(md[known], logs[:, known].T), detrended(md[known], filled.T)
         products[0] = logs.T @ cubes
         products[1] = (logs**2).sum(axis=0)[:, None]
         products[2] = (cubes**2).sum(axis=0)

@@ -15,6 +15,7 @@ from .cube_units import unit_factors
 from .matching import CubeMatches, match_cubes
 from .smoothing import Smoothing
 from .tie import Tie
+from .upscaling import upscale
 from .well_logs import amount_in_words
 from .window import CubeWindow, choose_window
 
@@ -60,10 +61,9 @@ def plan_cubes(tie: Tie, model: ElasticClassifier) -> CubePlan:
         message = "no two facies have a shear log (DTS, VS, SI or VPVS), so facies come from impedance alone"
         notify(Finding("Vp/Vs cube not used", message, file=tie.cubes[1].path.name))
     tie = replace(tie, cubes=tie.cubes[: len(model.attributes)], shift=0.0)
-    with capture_findings():
-        provisional = model.for_cubes(_unmeasured(tie).response)
-    window = choose_window(tie, provisional.samples_)
-    factors = unit_factors(tie, window, provisional.samples_)
+    samples = upscale(model.logs_, tie.resolution).dropna(subset=["ai", "facies"])
+    window = choose_window(tie, samples)
+    factors = unit_factors(tie, window, samples)
     matches = CubeMatches({}, np.empty(0), np.empty(0))
     if tie.inversion.calibrate:
         matches = match_cubes(tie, factors, window, model.zones, model.resolution, _smoothings(tie, model))
@@ -71,7 +71,7 @@ def plan_cubes(tie: Tie, model: ElasticClassifier) -> CubePlan:
     _check_bias(tie, calibration)
     if calibration.shift:
         tie = replace(tie, shift=calibration.shift)
-        window = choose_window(tie, provisional.samples_)
+        window = choose_window(tie, samples)
     plan = CubePlan(tie, model.for_cubes(calibration.response), window, factors, calibration, matches)
     _report(plan)
     return plan

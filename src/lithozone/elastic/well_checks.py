@@ -65,9 +65,10 @@ def check_wells(volume: FaciesVolume, predicted: Field | None = None) -> WellChe
     learned = {*model.samples_["well"]}
     rows = [{"well": name, "in_pdfs": name in learned, **_scores(own)} for name, own in table.groupby("well")]
     summary = _scores(table)
-    if summary["ai_correlation"] < GOOD_TIE:
+    correlation = np.nan_to_num(summary["ai_correlation"])  # a cube of one value has none
+    if correlation < GOOD_TIE and table["ai"].notna().any():
         message = (
-            f"the cube's impedance correlates only {summary['ai_correlation']:.2f} with the wells'; check that it is "
+            f"the cube's impedance correlates only {correlation:.2f} with the wells'; check that it is "
             "impedance, and check the datum, the checkshots, the coordinates and domain, before trusting the facies"
         )
         notify(Finding("poor well tie", message))

@@ -92,7 +92,7 @@ def _stated(tie: Tie, top: float | str, base: float | str) -> CubeWindow:
         picks = _placed_tops(tie)
     known = tie.field.stratigraphy.order
     for name in (top, base):
-        if name not in known:
+        if name not in known or top == base:
             raise InputError(
                 f"window cannot run from {top!r} to {base!r}; give two numbers, or two of the tops of "
                 f"{tie.field.name}: {', '.join(known) or 'it has none'}"
