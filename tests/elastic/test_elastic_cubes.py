@@ -233,9 +233,10 @@ def test_a_cube_unlike_the_logs_is_called_a_poor_tie_and_left_unsmoothed(tmp_pat
         with lz.monitor() as findings:
             tie = elastic.tie_cubes(FIELD, elastic.Inversion(**paths))
             result = elastic.classify_cubes(tie, elastic.ElasticClassifier().fit(FIELD), tmp_path / "out")
-            scores = elastic.check_wells(result).summary
+            elastic.check_wells(result)
         assert "poor well tie" in [finding.kind for finding in findings]
-        assert result.calibration.smoothing.radius == 0 and scores["held_out_confidence"] < 0.65
+        assert result.calibration.smoothing.radius == 0
+        assert result.model.response_.errors[0] > 0.15  # as wide as the facies are apart
 
 
 def test_xtgeo_reads_our_cubes_with_their_geometry(tmp_path):
