@@ -9,32 +9,23 @@ from pathlib import Path
 import pandas as pd
 
 from lithozone.io.facies.table import (
-    curve_beds,
-    facies_curve,
-    facies_rows,
-    measured_beds,
-    overlaps,
     read_facies,
-    users_codes,
 )
 from lithozone.io.names import label_key, listed
 from lithozone.io.settings import FILE_NAME, PARTS
 from lithozone.io.tables.rows import Rows
-from lithozone.io.tables.table import Table
-from lithozone.io.tops.choice import choose_tops, outside_logs, respelt
-from lithozone.io.tops.depths import measured_tops
-from lithozone.io.tops.positions import place_by_picks
-from lithozone.io.tops.table import long_tops, read_tops
+from lithozone.io.tops.choice import outside_logs
+from lithozone.io.tops.table import read_tops
 from lithozone.io.wells.heads import read_heads
 from lithozone.io.wells.index import WellIndex, find_wells
-from lithozone.io.wells.maps import FieldMap
-from lithozone.model import METRES, DepthUnit, Field, Finding, InputError, Well, facies_table, tops_table
+from lithozone.model import METRES, DepthUnit, Field, Finding, InputError
 
 from .edits import apply_edits
 from .folder import Folder, open_folder
+from .interpretation import field_facies, field_tops
 from .log_matching import assign_logs, link_orphans, without_logs
 from .logged_field import LoggedField
-from .logs import leaving_out, logged_well, read_all_logs, refuse_without_logs
+from .logs import logged_well, read_all_logs, refuse_without_logs
 from .trajectories import add_checkshots, locate_wells, note_missing_places
 
 
@@ -114,10 +105,10 @@ def assemble_field(found: Folder, wells: Iterable[str] | None = None) -> Field:
     for rows in (*heads, *tops, *facies):
         logged.record(rows.table)
     chart = locate_wells(logged, every, heads)
-    picks = _tops(logged, every, tops, chart)
+    picks = field_tops(logged, every, tops, chart)
     note_missing_places(logged, every)
     add_checkshots(logged, every)
-    beds, codes = _facies(logged, every, facies)
+    beds, codes = field_facies(logged, every, facies)
     usual = log_units.most_common(1)[0][0]
     field = Field(
         every,
@@ -194,67 +185,3 @@ def _name_by_file(rows: Rows, index: WellIndex) -> None:
     if well is None and len(index.uwis) != 1:
         raise source.refusal("no column says which well each row is in; add one headed well, or name the file after it")
     rows.frame = rows.frame.assign(well=well or next(iter(index.uwis)))
-
-
-def _within_logs(logged: LoggedField, part: str, read: Callable[[Table], Rows], covered: set[str]) -> list[Rows]:
-    """Return the tops or lithology sections in the logs of wells that the field's own table does not cover."""
-    found = []
-    for well, logs in logged.logs.items():
-        for table in (table for log in logs for table in log.tables.get(part, []) if well not in covered):
-            with leaving_out(table.source):
-                rows = read(table)
-                found.append(replace(rows, frame=rows.frame.assign(well=well)))
-                table.source.report(f"{part} from a log", f"its section of {part} was read", "note")
-    return found
-
-
-def _joined(tables: list[pd.DataFrame], extras: list[pd.DataFrame], column: str) -> pd.DataFrame:
-    """Add what the logs hold to the tables, keeping to the tables' names: a log may follow another scheme."""
-    names = {label_key(name) for table in tables for name in table[column].unique()}
-    kept = [extra[extra[column].map(label_key).isin(names)] if tables else extra for extra in extras]
-    return pd.concat([*tables, *kept], ignore_index=True)
-
-
-def _tops(logged: LoggedField, wells: dict[str, Well], tables: list[Rows], chart: FieldMap) -> pd.DataFrame:
-    extras = _within_logs(logged, "tops", long_tops, {well for rows in tables for well in rows.frame["well"].unique()})
-    own, more = (
-        [measured_tops(rows, wells, logged.spans, logged.log_units) for rows in part] for part in (tables, extras)
-    )
-    if not any(map(len, (*own, *more))):
-        return tops_table()
-    chosen = choose_tops(_joined(own, more, "top"), logged.folder.settings, logged.folder.findings)
-    xy = ["easting", "northing"]
-    for name in chart.reprojections.keys() & set(chosen["well"][chosen["easting"].notna()]):
-        rows, head = chosen["well"] == name, (wells[name].easting, wells[name].northing)
-        chosen.loc[rows, xy] = chart.beside_head(name, chosen.loc[rows, xy].to_numpy(), head)
-    return tops_table(place_by_picks(chosen, wells, logged.folder.findings))
-
-
-def _facies(logged: LoggedField, wells: dict[str, Well], tables: list[Rows]) -> tuple[pd.DataFrame, dict[str, int]]:
-    """Return ``Field.facies`` and ``Field.facies_codes``."""
-    findings, wanted = logged.folder.findings, logged.folder.settings.use.facies_curve
-    own = [measured_beds(rows, logged.spans, logged.log_units) for rows in tables]
-    covered = {well for beds in own for well in beds["well"].unique()}
-    more = [
-        measured_beds(rows, logged.spans, logged.log_units)
-        for rows in _within_logs(logged, "facies", facies_rows, covered)
-    ]
-    covered.update(well for beds in more for well in beds["well"].unique())
-    curve = facies_curve(wells.values(), wanted) if wanted or not own else None
-    if curve:
-        beds = curve_beds([well for name, well in wells.items() if name not in covered], curve)
-        channels = [channel for logs in logged.logs.values() for log in logs for channel in log.channels]
-        in_words = any(channel.from_text for channel in channels if channel.mnemonic.casefold() == curve)
-        own.append(beds.assign(code=float("nan")) if in_words else beds)  # words are numbered by us, not by the user
-        findings.append(Finding("facies from a curve", f"facies were read from {curve.upper()}", "note"))
-    elif wanted and not any(log.skimmed for logs in logged.logs.values() for log in logs):
-        raise InputError(
-            f"{FILE_NAME} names {wanted} as the facies curve, but no log has whole numbers or text under it"
-        )
-    if not own and not more:
-        return facies_table(), {}
-    beds = _joined(own, more, "facies")
-    beds = beds.assign(facies=respelt(beds["facies"], "facies", findings))
-    table = facies_table(beds).drop_duplicates(ignore_index=True)
-    findings += overlaps(table)
-    return table, users_codes(beds, findings)
