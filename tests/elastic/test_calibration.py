@@ -14,7 +14,7 @@ from lithozone import elastic
 from lithozone.demo.cubes import INTERVAL, START, inverted_cubes
 from lithozone.demo.rock import FACIES
 from lithozone.elastic import lookup, volume
-from lithozone.elastic.bias import fit_bias
+from lithozone.elastic.calibration.bias import fit_bias
 
 
 @pytest.fixture(scope="module")

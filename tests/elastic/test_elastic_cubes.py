@@ -20,7 +20,7 @@ from elastic_rocks import (
 import lithozone as lz
 from lithozone import elastic, io
 from lithozone.elastic import lookup, volume
-from lithozone.elastic.preparation import plan_cubes
+from lithozone.elastic.calibration.plan import plan_cubes
 from lithozone.model import Trajectory
 
 FIELD = layered_field()

@@ -1,4 +1,4 @@
-from .calibration import CubeCalibration as CubeCalibration
+from .calibration.measuring import CubeCalibration as CubeCalibration
 from .classifier import CubeResponse as CubeResponse
 from .classifier import ElasticClassifier as ElasticClassifier
 from .gamma_check import GammaCheck as GammaCheck

@@ -15,11 +15,11 @@ from lithozone.model import Array, Finding
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
 
-from .calibration import CubeCalibration
+from .calibration.measuring import CubeCalibration
+from .calibration.plan import CubePlan, plan_cubes
 from .classifier import ElasticClassifier
 from .inversion import check_same_traces, has_data
 from .lookup import NULL_POROSITY, Lookup
-from .preparation import CubePlan, plan_cubes
 from .tie import Tie
 from .window import CubeWindow
 

@@ -10,8 +10,8 @@ from lithozone.learning.splits import well_folds, with_relatives
 from lithozone.model import Array, Field, Finding, InputError
 from lithozone.runtime.monitor import notify
 
+from .calibration.plan import CubePlan
 from .classifier import facies_codes
-from .preparation import CubePlan
 from .tie import GOOD_TIE, correlation_within_wells, values_at
 from .upscaling import rock_logs, upscale
 from .validation import FOLDS

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from lithozone.elastic.calibration.plan import calibration_in_words
 from lithozone.elastic.lookup import NULL_POROSITY
-from lithozone.elastic.preparation import calibration_in_words
 from lithozone.elastic.views import CubeSection, CubeSlice
 from lithozone.elastic.volume import FaciesVolume
 from lithozone.elastic.well_checks import WellChecks

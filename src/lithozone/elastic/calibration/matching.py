@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lithozone.elastic.tie import Tie, detrended
+from lithozone.elastic.upscaling import COARSEST, RockLog, rock_logs
+from lithozone.elastic.window import CubeWindow
 from lithozone.learning.splits import families
 from lithozone.model import Array
 
 from .smoothing import Smoothing
-from .tie import Tie, detrended
-from .upscaling import COARSEST, RockLog, rock_logs
-from .window import CubeWindow
 
 MOST_WELLS = 60
 FEWEST_SAMPLES = 8  # of a cube, along one well

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lithozone.elastic.tie import detrended
 from lithozone.model import Array
-
-from .tie import detrended
 
 #: A position is easting and northing in metres, then the time or depth in the cube's own unit.
 EASTING, NORTHING, LEVEL = range(3)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lithozone.elastic.classifier import CubeResponse
+from lithozone.elastic.tie import GOOD_TIE, WEAK_TIE
 from lithozone.model import Array
 
 from .bias import CubeBias, fit_bias
-from .classifier import CubeResponse
 from .matching import CubeMatches, WellMatch
 from .smoothing import Smoothing
-from .tie import GOOD_TIE, WEAK_TIE
 
 FEWEST_SAMPLES = 20  # of a cube, along all the wells together
 _WORTH_A_SHIFT = 0.05  # the rise in correlation that moves all the wells; one well alone needs twice that

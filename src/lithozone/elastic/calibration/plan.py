@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lithozone.elastic.classifier import ElasticClassifier
+from lithozone.elastic.cube_units import unit_factors
+from lithozone.elastic.tie import Tie
+from lithozone.elastic.upscaling import upscale
+from lithozone.elastic.well_logs import amount_in_words
+from lithozone.elastic.window import CubeWindow, choose_window
 from lithozone.model import Finding, InputError, counted
 from lithozone.runtime.monitor import capture_findings, notify
 
 from .bias import EASTING, LEVEL, NORTHING
-from .calibration import CubeCalibration, calibrate
-from .classifier import ElasticClassifier
-from .cube_units import unit_factors
 from .matching import CubeMatches, match_cubes
+from .measuring import CubeCalibration, calibrate
 from .smoothing import Smoothing
-from .tie import Tie
-from .upscaling import upscale
-from .well_logs import amount_in_words
-from .window import CubeWindow, choose_window
 
 _RADII = (0, 1.5, 2.5, 3.5)  # trace spacings: on a square grid, means of 1, 9, 21 and 37 traces
 _MOST_AI_BIAS = 0.4  # as a share; velocity given as impedance is out by more

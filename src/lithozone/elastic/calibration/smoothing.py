@@ -7,11 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
+from lithozone.elastic.inversion import has_data
 from lithozone.io.segy.cube import Cube, Traces
 from lithozone.io.segy.geometry import Geometry
 from lithozone.model import Array, InputError
-
-from .inversion import has_data
 
 WIDEST = 10  # trace spacings
 

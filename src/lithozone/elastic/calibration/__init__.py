@@ -1,0 +1,1 @@
+"""Measuring inverted cubes at the wells, and suiting a classifier to them."""
