@@ -134,3 +134,11 @@ def test_a_well_draws_itself_between_two_depths_in_its_fields_unit():
         well.plot(100, 200)
     with pytest.raises(lz.InputError, match="no curve XYZ"):
         well.plot(curves=["XYZ"])
+
+
+def test_a_distant_well_with_no_log_does_not_stretch_the_map():
+    field = layer_cake()
+    bare = {name: lz.Well(name, easting=east, northing=6_101_000.0) for name, east in (("In", 503e3), ("Out", 560e3))}
+    field = lz.Field({**field.wells, **bare})
+    assert set(lz.plots.well_paths(field)) == set(field.wells) - {"Out"}
+    assert lz.plots.draw_well_map(field).axes[0].get_xlim()[1] < 520e3

@@ -6,9 +6,14 @@ import numpy as np
 
 from lithozone.model import Array, Field
 
+MAP_MARGIN, LEAST_MAP_MARGIN = 0.25, 1000.0  # of the logged wells' extent, and in metres
+
 
 def well_paths(field: Field, names: Iterable[str] | None = None) -> dict[str, Array]:
-    """Return easting and northing along each placed well, to the end of its log; one point for a vertical well."""
+    """Return easting and northing along each placed well, to the end of its log; one point for a vertical well.
+
+    Unless they are named, wells with no log are left out where they would stretch the map of the others.
+    """
     paths = {}
     for well in field.select(names):
         md = np.zeros(1)
@@ -16,7 +21,17 @@ def well_paths(field: Field, names: Iterable[str] | None = None) -> dict[str, Ar
             md = np.linspace(well.trajectory.md[0], well.md[-1] if len(well.md) else well.trajectory.md[-1], 16)
         if np.isfinite(path := well.position(md)[:, :2]).all():
             paths[well.name] = path
-    return paths
+    return paths if names is not None else _around_logged_wells(field, paths)
+
+
+def _around_logged_wells(field: Field, paths: dict[str, Array]) -> dict[str, Array]:
+    logged = [path for name, path in paths.items() if field.wells[name].has_log]
+    if len(logged) in (0, len(paths)):
+        return paths
+    points = np.vstack(logged)
+    margin = max(MAP_MARGIN * float(np.ptp(points, axis=0).max()), LEAST_MAP_MARGIN)
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    return {name: path for name, path in paths.items() if ((path >= low) & (path <= high)).all()}
 
 
 def along_section(field: Field, names: Sequence[str]) -> list[str]:

@@ -48,12 +48,14 @@ def review_section(
     caption = f"The most doubtful of {len(queue):,}. `lithozone serve` steps through them all."
     section.table(table, caption, formats={f"MD ({unit})": ".1f", "Doubt": ".0%"}, colours=plots.zone_colours(field))
 
-    suggested = queue[queue["status"] == "given"].dropna(subset="md_alternative")
+    # Where the user's pick is in doubt, or we left a top out, the depth that we would suggest is drawn as a pick.
+    suggested = queue[queue["status"] != "picked"].dropna(subset="md_alternative")
     drawn = pd.concat([picks, suggested.assign(md=suggested["md_alternative"], status="picked")])
     wells = plots.beside_support(field, first["well"], first["top"], support)
     panel = plots.build_panel(field, wells, drawn, posteriors=posteriors)
-    apart = (first[["md_low", "md_high", "md_alternative"]].astype(float) - first["md"]).abs().max() * METRES[unit]
-    half = max(plots.close_reach(panel.columns), 1.3 * apart if pd.notna(apart) else 0)
+    depths = first[["md", "md_low", "md_high", "md_alternative"]].astype(float).dropna()
+    apart = (depths - depths.iloc[0]).abs().max() * METRES[unit] if len(depths) else 0
+    half = max(plots.close_reach(panel.columns), 1.3 * apart)
     caption = f"{first['top']} in {first['well']}, among the interpreted wells that it was correlated with."
     return section.figure(plots.draw_panel(panel, first["top"], (-half, half), height=4), "first-to-check", caption)
 
