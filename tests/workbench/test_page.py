@@ -57,6 +57,15 @@ def test_a_double_click_decides_one_pick(tab, server, button):
     assert len(saved(server[0])) == 2
 
 
+def test_a_double_click_on_a_menu_does_not_reach_the_panel_beneath(tab, server):
+    tab.select("W-8", "Cap")
+    tab.page.click("#finish")
+    tab.page.locator("#finish-dropping").dblclick()
+    tab.settle()
+    expect(tab.page.locator("#toast")).not_to_contain_text("cannot lie")
+    assert list(saved(server[0])) == [("W-8", "")]
+
+
 def test_a_well_is_finished_with_or_without_our_picks_and_reopened(tab, server):
     def finished():
         tab.settle()

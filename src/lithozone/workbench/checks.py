@@ -14,12 +14,12 @@ RATHOLE = 50.0  # metres that a hole may run on below its deepest known point
 Known = Mapping[str, float | None]
 
 
-def check_depth(field: Field, name: str, md: float) -> None:
-    """Refuse a depth that is not in the hole, as far as its log, its survey and the field's tops show its length."""
+def check_depth(field: Field, name: str, known: Known, md: float) -> None:
+    """Refuse a depth that is not in the hole, as far as its log, its survey and its ``known`` tops show its length."""
     well = field.wells[name]
     surveyed = () if well.trajectory is None else well.trajectory.md[-1:]
     measured = [*well.md[-1:], *surveyed]
-    tabled = field.tops.loc[field.tops["well"] == name, "md"].dropna()
+    tabled = [depth for depth in known.values() if depth is not None]
     end = max([*measured, *tabled]) if measured else DEEPEST
     refusal = f"{_depth(field, md)} is not a depth in {name}"
     if md < min([0.0, *well.md[:1], *tabled]):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ from lithozone.io.field.edits_file import WHOLE_WELL, locking_edits, parse_edits
 
 from .checks import check_depth, check_order
 
+STATES_KEPT = 32
 COINCIDENT = 2e-4  # metres; more than the rounding of the pick table, which the page takes its depths from
 DECIMALS = 8  # of a metre; they hold any depth typed in feet exactly, without the noise of binary fractions
 
@@ -44,6 +46,9 @@ class Decisions:
         self.by_well: dict[str, dict[str, Edit]] = {}
         self._rows = self.field.tops.groupby("well").indices
         self.revision = ""  # differs whenever the file does
+        # A drag asks about the same few states of a well many times a second.
+        self.well_field = lru_cache(STATES_KEPT)(self._well_field)
+        self.known = lru_cache(STATES_KEPT)(self._known_tops)
         self.reload()
 
     @property
@@ -78,10 +83,6 @@ class Decisions:
         edits = self.by_well.get(name, {}) | {change.top: self._completed(change) for change in trying}
         return tuple(filter(None, edits.values()))
 
-    def well_field(self, name: str, edits: Sequence[Edit] = ()) -> Field:
-        """Return the field with this well's tops alone, and these edits laid over them."""
-        return lz.io.with_edits(replace(self.field, tops=self._own(name)), edits)
-
     def check(self, changes: Sequence[Change], order: Sequence[str]) -> None:
         """Refuse changes that name an unknown top, or that put one outside its hole or past a fixed top."""
         for change in changes:
@@ -92,13 +93,11 @@ class Decisions:
             if change.top not in ([WHOLE_WELL] if edit.on_whole_well else order):
                 raise lz.InputError(f"there is no top {change.top!r} in {self.field.name}")
             if edit.has_depth and edit.md is not None:
-                check_depth(self.well_field(change.well), change.well, edit.md)
+                check_depth(self.field, change.well, self.known(change.well, ()), edit.md)
         for name in {change.well for change in changes}:
             mine = [change for change in changes if change.well == name]
             placed = {change.top for change in mine if change.after}
-            check_order(
-                self.field, self._known(name, ()), self._known(name, self.well_edits(name, mine)), placed, order
-            )
+            check_order(self.field, self.known(name, ()), self.known(name, self.well_edits(name, mine)), placed, order)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -135,7 +134,7 @@ class Decisions:
         edit = replace(change.after, well=change.well, top=change.top)
         if edit.time:
             return edit
-        tabled = self._known(change.well, ())
+        tabled = self.known(change.well, ())
         depth = tabled.get(change.top)
         return replace(
             edit,
@@ -147,11 +146,15 @@ class Decisions:
 
     def _exact(self, edit: Edit, md: float) -> float:
         """Return the depth to store: that of a fixed top, where only rounding parts the two and could cross them."""
-        fixed = self._known(edit.well, self.well_edits(edit.well))
+        fixed = self.known(edit.well, self.well_edits(edit.well))
         others = [depth for top, depth in fixed.items() if top != edit.top and depth is not None]
         return next((depth for depth in others if abs(depth - md) < COINCIDENT), round(md, DECIMALS))
 
-    def _known(self, name: str, edits: Sequence[Edit]) -> dict[str, float | None]:
+    def _well_field(self, name: str, edits: tuple[Edit, ...]) -> Field:
+        """Return the field with this well's tops alone, and these edits laid over them."""
+        return lz.io.with_edits(replace(self.field, tops=self._own(name)), edits)
+
+    def _known_tops(self, name: str, edits: tuple[Edit, ...]) -> dict[str, float | None]:
         return lz.tops.known_tops(self.well_field(name, edits)).get(name, {})
 
     def _own(self, name: str) -> pd.DataFrame:

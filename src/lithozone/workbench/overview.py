@@ -84,9 +84,18 @@ def queue(review: Review, top: str = "") -> dict[str, Any]:
 
 def map_values(review: Review, kind: MapKind, top: str) -> dict[str, Any]:
     picks = review.picks.table
-    values, label = lz.report.map_values(review.decisions.edited(), picks, review.queue.rows(), kind, top)
+    field = review.decisions.edited()
+    values, label = lz.report.map_values(field, picks, review.queue.rows(), kind, top)
+    finished = {name for name, well in field.wells.items() if well.finished}
+    interpreted = list(lz.plots.interpreted_wells(field) | finished)
     places = [(well, *place) for well, place in lz.report.top_places(picks, top).items()]
-    return {"label": label, "values": list(values.items()), "places": places, "shades": lz.plots.SHADES[kind]}
+    return {
+        "label": label,
+        "values": list(values.items()),
+        "places": places,
+        "shades": lz.plots.SHADES[kind],
+        "interpreted": interpreted,
+    }
 
 
 def _most_picked(field: Field) -> str:

@@ -56,7 +56,7 @@ class WellSolver:
     def _solve(self, name: str, edits: tuple[Edit, ...]) -> Solved:
         field = self._decisions.well_field(name, edits)
         well = field.wells[name]
-        known = lz.tops.known_tops(field).get(name, {})
+        known = self._decisions.known(name, edits)
         picks, posterior = [], None
         if self.picker and lz.tops.wells_to_pick(replace(field, wells={name: well}), self.picker.order_, None):
             solution = self.picker.solve(replace(self._evidence(name), well=well), known)

@@ -77,9 +77,13 @@ canvas.onpointerup = () => {
 canvas.onpointercancel = cancelDrag;
 canvas.onpointerleave = () => ($("readout").textContent = "");
 
+// A double-click on a menu closes it at the first click, and the second falls on the panel beneath.
+let firstClicked = null;
+addEventListener("mousedown", ({ detail, target }) => detail === 1 && (firstClicked = target), true);
+
 canvas.ondblclick = (event) => {
   const { column, mark, md } = under(event);
-  if (md === undefined || mark) return;
+  if (md === undefined || mark || firstClicked !== canvas) return;
   if (!state.selected) return toast("Select a top first; a double-click then puts it here.");
   const pick = { well: column.well, top: state.selected.top };
   select(pick);

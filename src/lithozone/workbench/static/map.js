@@ -18,7 +18,9 @@ let press = null;
 
 const loadMap = merged(async () => {
   const kind = $("map-kind").value;
-  const { label, values, places, shades } = await call("map_values", { kind, top: $("map-top").value });
+  const { label, values, places, shades, interpreted } = await call("map_values", { kind, top: $("map-top").value });
+  const done = new Set(interpreted);
+  for (const well of state.field.wells) well.interpreted = done.has(well.name);
   const sorted = values.map(([, value]) => value).sort((one, other) => one - other);
   const spare = Math.floor(sorted.length / 50); // a few wild wells must not flatten the colours of the rest
   const [low, high] = kind === "confidence" ? [0, 100] : [sorted[spare], sorted.at(-1 - spare)];
