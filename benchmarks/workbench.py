@@ -84,6 +84,8 @@ def _reviewing(bench: Bench, context, folder, model) -> None:
             tab.press("j")
             waits["open the next pick"].append(1000 * (time.perf_counter() - start))
             well, top = tab.ask("state.selected").values()
+            if top not in tab.tops(well):  # a doubtful absence, with nothing to drag
+                continue
             x, y = tab.point(well, tab.tops(well)[top]["md"])
             tab.page.mouse.move(x, y)
             tab.page.mouse.down()

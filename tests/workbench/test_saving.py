@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -136,6 +137,13 @@ def test_a_retrain_is_taken_up_by_the_same_start_and_by_no_other(folder, model, 
     assert open_review(folder, lz.tops.load_model(folder / RETRAINED)).notice == ""
     (folder / RETRAINED).write_bytes(b"cut short")
     assert "damaged" in open_review(folder, given()).notice
+
+
+def test_the_command_says_that_it_takes_up_a_retrain(folder, model, command):
+    retrained(open_review(folder, lz.tops.load_model(model)))
+    with socket.create_server(("127.0.0.1", 0)) as taken:  # so that the command ends instead of serving
+        said = command("serve", folder, "--model", model, "--no-browser", "--port", taken.getsockname()[1]).err
+    assert "Using the model retrained on" in said
 
 
 def test_a_retrain_is_not_taken_up_over_a_changed_table(folder):
