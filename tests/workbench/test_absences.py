@@ -35,7 +35,7 @@ def left_out(pick):
 
 
 @pytest.fixture
-def address(folder, model, monkeypatch):
+def review(folder, model, monkeypatch):
     picker = lz.tops.load_model(model)
     solve = picker.solve
 
@@ -46,6 +46,11 @@ def address(folder, model, monkeypatch):
     monkeypatch.setattr(picker, "solve", doubting)
     review = lz.workbench.Review(lz.read_field(folder), picker)
     review.picks.sweep()
+    return review
+
+
+@pytest.fixture
+def address(review):
     server = uvicorn.Server(uvicorn.Config(make_app(review), log_config=None, lifespan="off", ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
@@ -53,6 +58,13 @@ def address(folder, model, monkeypatch):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
         server.should_exit = True
         thread.join()
+
+
+def test_an_export_that_leaves_out_unlikely_picks_says_so(context, review, address, tmp_path):
+    review.picks.store(["W-8"], review.solve("W-8").picks.assign(probability=0.4))
+    tab = Tab(context, address)
+    assert "W-8" not in tab.download("RMS well picks", tmp_path).read_text()
+    expect(tab.page.locator("#toast")).to_contain_text("W-8")
 
 
 def test_a_doubtful_absence_is_confirmed_or_given_the_suggested_depth_or_placed(context, address, folder):

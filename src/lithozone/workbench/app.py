@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
 from pydantic import ValidationError, validate_call
 from starlette.applications import Starlette
@@ -25,6 +26,7 @@ from .sections import Sections
 from .wire import plain
 
 ASSETS = Path(__file__).with_name("static")
+MOST_REMARKS = 3  # on one download
 
 mimetypes.add_type("text/javascript", ".js")  # the Windows registry may call it plain text, which browsers refuse
 
@@ -55,7 +57,8 @@ def make_app(review: Review) -> Starlette:
         if format not in lz.io.TOPS_FORMATS:
             raise lz.InputError(f"there is no tops format {format!r}; choose from {', '.join(lz.io.TOPS_FORMATS)}")
         name = f"tops{'' if lz.io.TOPS_FORMATS[format] == f'.{format}' else f'-{format}'}{lz.io.TOPS_FORMATS[format]}"
-        return _download(name, lambda path: lz.io.write_tops(review.all_picks(), path, format))
+        picks = review.all_picks()
+        return _download(name, lambda path: lz.io.write_tops(picks, path, format))
 
     def figure(
         wells: list[str],
@@ -102,7 +105,9 @@ def _endpoint(call: Callable[..., Any]) -> Callable[[Request], Awaitable[Respons
 
 
 def _download(name: str, write: Callable[[Path], object]) -> Response:
-    with tempfile.TemporaryDirectory() as folder:
+    """Return the file that ``write`` makes, with its findings, such as picks left out, in a header for the page."""
+    with tempfile.TemporaryDirectory() as folder, lz.monitor() as findings:
         write(path := Path(folder) / name)
         headers = {"content-disposition": f'attachment; filename="{name}"'}
+        headers["x-remarks"] = quote("; ".join(finding.message for finding in findings[:MOST_REMARKS]))
         return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")

@@ -104,7 +104,7 @@ def locking_edits(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     try:
-        with FileLock(folder / LOCK_FILE, timeout=_LOCK_WAIT):
+        with FileLock(folder / LOCK_FILE, timeout=_LOCK_WAIT, mode=0o666):  # colleagues share a field, and so its lock
             yield
     except Timeout as error:
         raise InputError(f"another workbench is holding {folder / EDITS_FILE}; stop it, or try again") from error

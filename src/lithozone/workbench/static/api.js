@@ -3,7 +3,7 @@
 /** An answer that the user should read: the server's refusal, or that it cannot be reached. */
 export class Refusal extends Error {}
 
-/** Return the result of a call; a File if it is a download. */
+/** Return the result of a call; a File, with the writer's `remarks`, if it is a download. */
 export async function call(name, parameters = {}) {
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(parameters) };
   const response = await fetch(`/api/${name}`, request).catch(() => {
@@ -11,7 +11,10 @@ export async function call(name, parameters = {}) {
     throw Object.assign(new Refusal(message), { unreachable: true });
   });
   const fileName = response.headers.get("content-disposition")?.match(/filename="(.+)"/)[1];
-  if (fileName) return new File([await response.blob()], fileName);
+  if (fileName) {
+    const remarks = decodeURIComponent(response.headers.get("x-remarks") ?? "");
+    return Object.assign(new File([await response.blob()], fileName), { remarks });
+  }
   if (response.status >= 500) throw new Refusal("The server failed; its terminal shows why. Saved edits are safe.");
   const result = JSON.parse(await response.text(), unpack);
   if (result?.error) throw new Refusal(result.error);

@@ -1,12 +1,12 @@
 // The export menu.
 
 import { call } from "./api.js";
-import { $, element } from "./dom.js";
+import { $, element, toast } from "./dom.js";
 import { inTurn } from "./edits.js";
 import { camera, levelAt, HEAD } from "./layout.js";
 import { state } from "./state.js";
 
-const LABELS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet", petrel: "Petrel well tops", opendtect: "OpendTect markers", rms: "RMS picks" };
+const LABELS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet", petrel: "Petrel well tops", opendtect: "OpendTect markers", rms: "RMS points", "rms-picks": "RMS well picks" };
 
 export function offerDownloads() {
   $("formats").replaceChildren(...state.field.formats.map((format) => item(LABELS[format] ?? format, () => call("export", { format }))));
@@ -27,6 +27,7 @@ function item(label, fetchFile) {
       const file = await fetchFile();
       const href = URL.createObjectURL(file);
       element("a", { href, download: file.name }).click();
+      if (file.remarks) toast(file.remarks);
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } finally {
       Object.assign($("export"), { disabled: false, textContent: "Export" });
