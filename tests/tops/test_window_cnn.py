@@ -1,6 +1,7 @@
 """The window CNN from end to end, on layers with known tops."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from layer_cake import HOSTILE, TOPS, layer_cake, true_tops, write_folder
 import lithozone as lz
 from lithozone.learning.model_file import reading_model, write_model
 from lithozone.model import tops_table
+from lithozone.spatial.projection import on_map
 
 NAMES = (*(f"W-{number}" for number in range(1, 12)), HOSTILE)
 QUICK = {"epochs": 30, "window_step": 4, "window_sizes": [22, 26, 50, 58, 66, 74, 82, 90, 200, 220]}
@@ -17,7 +19,7 @@ QUICK = {"epochs": 30, "window_step": 4, "window_sizes": [22, 26, 50, 58, 66, 74
 
 @pytest.fixture(scope="module")
 def field():
-    return layer_cake(NAMES, blind=2)
+    return replace(layer_cake(NAMES, blind=2), crs="EPSG:32612")
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +94,29 @@ def test_a_saved_model_picks_and_evaluates_alike(field, picker, picks, tmp_path)
         write_model(tmp_path / "odd.lzm", replace(stored, details={**stored.details, "order": list(TOPS[1:])}))
     with pytest.raises(lz.InputError, match="damaged"):
         lz.tops.load_model(tmp_path / "odd.lzm")
+
+
+def test_a_model_file_of_format_1_still_gives_its_picks_and_its_evaluation(tmp_path):
+    field = lz.demo.tidal_field(wells=8, blind=2).field
+    expected = pd.read_csv(Path(__file__).with_name("window-cnn-format-1-picks.csv"))
+    stored = lz.load_model(Path(__file__).with_name("window-cnn-format-1.lzm"))
+    stored.save(tmp_path / "again.lzm")
+    for model in (stored, lz.load_model(tmp_path / "again.lzm")):
+        picks = model.predict(field)
+        assert picks["status"].tolist() == expected["status"].tolist()
+        columns = ["md", "md_low", "md_high", "probability"]
+        np.testing.assert_allclose(picks[columns], expected[columns], atol=0.002)
+        assert lz.tops.evaluate_naming(model, repeats=2).accuracy == 1
+
+
+def test_wells_on_another_map_are_picked_and_named_the_same(field, picker, picks, tmp_path):
+    picker.save(tmp_path / "cnn.lzm")
+    stored = lz.load_model(tmp_path / "cnn.lzm")
+    wells = on_map(field.wells.values(), field.crs, "EPSG:32611")
+    moved = replace(field, wells={well.name: well for well in wells}, crs="EPSG:32611")
+    columns = ["md", "md_low", "md_high"]
+    np.testing.assert_allclose(stored.predict(moved)[columns], picks[columns], atol=0.002)
+    np.testing.assert_allclose(stored.images(moved)[1], picker.images(field)[1], atol=1e-4)
 
 
 def test_evaluation_scores_the_test_wells_and_ranks_distances_last(picker):

@@ -71,7 +71,7 @@ def test_schedule_stops_early_halves_the_rate_and_keeps_the_best_epoch(monkeypat
     trainer = CountingTrainer()
     monkeypatch.setattr(fitting, "_trainer", lambda width: trainer)
     monkeypatch.setattr(fitting, "_scores", lambda weights, examples, width: (losses[weights["epoch"] - 1], 0.0))
-    examples = fitting.Examples(np.zeros((2, 64, 35), np.float32), np.zeros(35, np.int32))
+    examples = fitting.ZoneImages(np.zeros((2, 64, 35), np.float32), np.zeros(35, np.int32))
     best, history = fitting.train(examples, examples, 2, WindowSettings(), np.random.default_rng(0))
     assert best == {"epoch": 9}
     assert history["learning_rate"].tolist() == [1e-3] * 7 + [5e-4] * 7 + [2.5e-4] * 5

@@ -24,7 +24,7 @@ def prepared(field, **settings):
     logged = field.select(field.horizons["well"])
     features = choose_features(field, logged, WindowSettings(**settings))
     wells = interpreted_wells(field, logged, TOPS, features)
-    return features.learned([well.grid for well in wells], [well.tops.interval(well.grid) for well in wells]), wells
+    return features.with_scales([well.grid for well in wells], [well.tops.interval(well.grid) for well in wells]), wells
 
 
 def scaled(features, well):
@@ -149,7 +149,7 @@ def test_bad_settings_are_named(typed):
 
 def windows_of(*rows):
     first, size, zone, match = np.array(rows, dtype=float).reshape(-1, 4).T
-    return filters.Windows(first.astype(int), size.astype(int), zone.astype(int), match)
+    return filters.NamedWindows(first.astype(int), size.astype(int), zone.astype(int), match)
 
 
 def test_thickness_filter_and_recurrence():

@@ -11,7 +11,7 @@ from lithozone.model import Array
 from lithozone.runtime.parallel import spread
 
 from . import network
-from .fitting import Examples
+from .fitting import ZoneImages
 from .picker import WindowCNN
 from .zonation import Zoner
 
@@ -33,7 +33,8 @@ class NamingEvaluation:
     report
         ``zone``, ``precision``, ``recall``, ``f1`` and ``support``, then the macro and weighted averages.
     importance
-        ``feature``, the mean ``accuracy_drop`` when it is shuffled among the images, and that drop's ``spread``.
+        ``feature``, the mean ``accuracy_drop`` when it is shuffled among the images, and the standard deviation
+        of that drop, in the column ``spread``.
     """
 
     held_out: str
@@ -47,6 +48,7 @@ class NamingEvaluation:
 
 def evaluate_naming(picker: WindowCNN, repeats: int = 100) -> NamingEvaluation:
     """Score a fitted picker on its held-out zones, shuffling each feature ``repeats`` times."""
+    picker.check_fitted()
     order, zones = picker.order_, picker.zones_
     held_out = "test" if (zones["role"] == "test").any() else "validation"
     classes = [zone for zone in order if zone in {*zones["zone"], *zones["named"]}]
@@ -73,14 +75,15 @@ def _permutation_importance(picker: WindowCNN, repeats: int) -> pd.DataFrame:
     unshuffled = np.tile(np.arange(len(held.zones)), (repeats, 1))
     rng = np.random.default_rng(picker.random_state)
     work = partial(_accuracies, picker.zoner_, held)
-    jobs = [(0, unshuffled[:1]), *((feature, rng.permuted(unshuffled, axis=1)) for feature in range(len(names)))]
-    intact, *shuffled = spread(work, jobs, "Shuffling features")
+    shuffles = [(feature, rng.permuted(unshuffled, axis=1)) for feature in range(len(names))]
+    no_shuffle = (0, unshuffled[:1])
+    intact, *shuffled = spread(work, [no_shuffle, *shuffles], "Shuffling features")
     drops = intact - np.array(shuffled)
     table = pd.DataFrame({"feature": names, "accuracy_drop": drops.mean(axis=1), "spread": drops.std(axis=1)})
     return table.sort_values("accuracy_drop", ascending=False, kind="stable", ignore_index=True)
 
 
-def _accuracies(zoner: Zoner, held: Examples, job: tuple[int, Array]) -> Array:
+def _accuracies(zoner: Zoner, held: ZoneImages, job: tuple[int, Array]) -> Array:
     """Return the accuracy with one feature dealt among the images in each of several orders."""
     feature, orders = job
     profiles = np.tile(held.profiles, len(orders))

@@ -12,10 +12,11 @@ from lithozone.learning.splits import families
 from lithozone.model import Array, Field, Finding, Well
 from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
+from lithozone.spatial.projection import on_map
 from lithozone.tops.picks import known_tops
 
-from .features import Features, beds_by_well
-from .images import Tops, cut_zones, profiles, usual_thicknesses
+from .features import WindowFeatures, beds_by_well
+from .images import WellTops, cut_zones, profiles, usual_thicknesses
 from .network import ROWS
 from .settings import WindowSettings
 
@@ -23,28 +24,31 @@ FEWEST_FAMILIES = 5  # with fewer, whole wells cannot be spared for both validat
 
 
 @dataclass(frozen=True, eq=False)
-class Interpreted:
+class InterpretedWell:
     """A well with its known tops and its measured features."""
 
     name: str
-    tops: Tops
+    tops: WellTops
     grid: WellGrid
 
 
 def interpreted_wells(
-    field: Field, wells: Iterable[Well], order: Sequence[str], features: Features
-) -> list[Interpreted]:
+    field: Field, wells: Iterable[Well], order: Sequence[str], features: WindowFeatures
+) -> list[InterpretedWell]:
     """Return those of the wells that have a picked top and one of the curves."""
     known, beds = known_tops(field), beds_by_well(field)
-    picked = [(well, Tops.of(well, known.get(well.name, {}), order)) for well in wells]
+    wells = on_map(wells, field.crs, features.crs)
+    picked = [(well, WellTops.of(well, known.get(well.name, {}), order)) for well in wells]
     picked = [(well, tops) for well, tops in picked if np.isfinite(tops.depth).any()]
     items = [(well, beds.get(well.name)) for well, _ in picked]
     grids = spread(partial(_measured, features), items, "Preparing features")
     pairs = zip(picked, grids, strict=True)
-    return [Interpreted(well.name, tops, grid) for (well, tops), grid in pairs if grid is not None]
+    return [InterpretedWell(well.name, tops, grid) for (well, tops), grid in pairs if grid is not None]
 
 
-def zone_images(wells: Sequence[Interpreted], order: Sequence[str], features: Features) -> tuple[pd.DataFrame, Array]:
+def zone_images(
+    wells: Sequence[InterpretedWell], order: Sequence[str], features: WindowFeatures
+) -> tuple[pd.DataFrame, Array]:
     """Return a row for each whole zone (``well``, ``zone``, vertical ``thickness`` in metres) and its image."""
     usual = usual_thicknesses([well.tops for well in wells])
     rows, images = [], [np.empty((len(features.names), ROWS, 0), np.float32)]
@@ -60,20 +64,21 @@ def assign_roles(field: Field, wells: Sequence[str], settings: WindowSettings, r
     """Deal images, given by their ``wells``, to ``test``, then the rest to ``validation`` and ``training``."""
     family: Mapping[str, int] = families(field.wells.values())
     group = pd.factorize(np.array([family[well] for well in wells]))[0]
-    if settings.split == "wells" and group.max() + 1 < FEWEST_FAMILIES:
+    too_few = group.max() + 1 < FEWEST_FAMILIES
+    if settings.split == "wells" and too_few:
         message = (
             f"with under {FEWEST_FAMILIES} separate interpreted wells, zones are held out instead of whole wells, "
             "so the test accuracy flatters; `lithozone tops validate` holds wells out"
         )
         notify(Finding("few wells", message, "note"))
-    if settings.split == "zones" or group.max() + 1 < FEWEST_FAMILIES:
+    if settings.split == "zones" or too_few:
         group = np.arange(len(wells))
     groups = group.max() + 1
-    test = min(round(settings.test_share * groups), groups - 2)
+    test = min(round(settings.test_share * groups), groups - 2)  # one is left to train on, and one to validate
     validation = max(1, round(settings.validation_share * (groups - test)))
     roles = np.repeat(["test", "validation", "training"], [test, validation, groups - test - validation])
     return np.asarray(rng.permutation(roles)[group])
 
 
-def _measured(features: Features, item: tuple[Well, pd.DataFrame | None]) -> WellGrid | None:
+def _measured(features: WindowFeatures, item: tuple[Well, pd.DataFrame | None]) -> WellGrid | None:
     return features.measure(*item)

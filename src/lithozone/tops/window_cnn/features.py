@@ -17,12 +17,18 @@ from .settings import WindowSettings
 CUTOFFS = {"GR": (0.0, 150.0), "RHOB": (1.95, 2.95), "NPHI": (0.0, 0.45), "PE": (2.0, 7.0)}
 STAND_INS = ("DT", "SP", "RDEP")  # for those of the four that a field lacks; resistivity last, as it follows fluid
 FACIES, DEPTH, DISTANCES = "FACIES", "TVDSS", ("P1", "P2", "P3")
-WELLS_WITH_FACIES = 0.9
-LEAST_SPREAD = 100.0  # metres; distances in a tight cluster of wells are not stretched further
+WELLS_WITH_FACIES = 0.9  # the share of wells that must have facies for it to be an input...
+LOG_WITH_FACIES = 0.5  # ...each over this share of its log
+WELLS_WITH_CURVE = 0.5  # the share of wells that must have a curve for it to be chosen by default
+WELLS_SAMPLED = 200  # of a larger field, only so many are looked at to choose the inputs
+LEAST_POSITIVE = 1e-3  # a cut-off of zero becomes this before its logarithm is taken
+# A triangle's corners are twice as far from its centre as its sides are; the rest is a margin of a tenth.
+CORNER_DISTANCE = 2.2
+LEAST_DISTANCE_RANGE = 100.0  # metres; distances in a tight cluster of wells are not stretched further
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class WindowFeatures:
     """Which inputs a network takes, and how they are scaled.
 
     Attributes
@@ -37,6 +43,8 @@ class Features:
         Each feature's extremes in the training wells.
     usual
         Each scaled feature's mean in the training wells, which stands in where a well has no value.
+    crs
+        The coordinate system of ``points``, if it is known.
     """
 
     curves: Sequence[str]
@@ -48,6 +56,7 @@ class Features:
     low: Sequence[float] = ()
     high: Sequence[float] = ()
     usual: Sequence[float] = ()
+    crs: str | None = None
 
     @property
     def names(self) -> list[str]:
@@ -65,7 +74,9 @@ class Features:
         logs = []
         for curve, log in zip(self.curves, grid.logs, strict=True):
             limits = np.array(self.cutoffs.get(curve, (-np.inf, np.inf)))
-            logs.append(np.clip(log, *(np.log10(np.maximum(limits, 1e-3)) if is_logarithmic(curve) else limits)))
+            if is_logarithmic(curve):
+                limits = np.log10(np.maximum(limits, LEAST_POSITIVE))
+            logs.append(np.clip(log, *limits))
         if self.facies:
             codes = pd.Index(self.facies).get_indexer(facies_log(well, beds, grid.md))
             logs.append(np.where(codes < 0, np.nan, codes))
@@ -78,40 +89,45 @@ class Features:
         """Return ``(features, samples)`` scaled, with NaN in gaps. ``interval`` is the well's zoned samples."""
         low, high = np.array(self.low), np.array(self.high)
         if self.scaling != "training":
-            own = [name in (*self.curves, DEPTH) for name in self.names]
-            low[own], high[own] = _extremes(grid.logs[own, interval if self.scaling == "interval" else slice(None)])
-        return np.asarray((grid.logs - low[:, None]) / np.where(high > low, high - low, 1)[:, None], np.float32)
+            per_well = [name in (*self.curves, DEPTH) for name in self.names]
+            samples = interval if self.scaling == "interval" else slice(None)
+            low[per_well], high[per_well] = _extremes(grid.logs[per_well, samples])
+        extent = np.where(high > low, high - low, 1)
+        return np.asarray((grid.logs - low[:, None]) / extent[:, None], np.float32)
 
     def filled(self, scaled: Array) -> Array:
+        """Return scaled features with the training wells' mean in their gaps."""
         return np.where(np.isnan(scaled), np.array(self.usual, np.float32)[:, None], scaled)
 
-    def learned(self, columns: Sequence[WellGrid], intervals: Sequence[slice]) -> "Features":
+    def with_scales(self, grids: Sequence[WellGrid], intervals: Sequence[slice]) -> "WindowFeatures":
         """Return these features with the scales that the training wells give."""
-        low, high = _extremes(np.hstack([_extremes(grid.logs).T for grid in columns]))
+        low, high = _extremes(np.hstack([_extremes(grid.logs).T for grid in grids]))
         for row, name in enumerate(self.names):
             if name == FACIES:
                 low[row], high[row] = 0, len(self.facies) - 1
             elif name in DISTANCES:
-                high[row] = max(high[row], low[row] + LEAST_SPREAD)
+                high[row] = max(high[row], low[row] + LEAST_DISTANCE_RANGE)
         scales = replace(self, low=low.tolist(), high=high.tolist())
-        means = pd.DataFrame(pd.DataFrame(logs.T).mean() for logs in map(scales.scale, columns, intervals))
-        return replace(scales, usual=means.mean().fillna(0.5).tolist())
+        well_means = pd.DataFrame(pd.DataFrame(logs.T).mean() for logs in map(scales.scale, grids, intervals))
+        usual = well_means.mean().fillna(0.5)  # the middle of the scale, for a feature that no well has
+        return replace(scales, usual=usual.tolist())
 
 
-def choose_features(field: Field, wells: Sequence[Well], settings: WindowSettings) -> Features:
-    """Decide the inputs from the interpreted ``wells``. The scales are still to be ``learned``."""
-    sample = wells[:: 1 + len(wells) // 200]
+def choose_features(field: Field, wells: Sequence[Well], settings: WindowSettings) -> WindowFeatures:
+    """Decide the inputs from the interpreted ``wells``. ``with_scales`` then learns their scales."""
+    sample = _sampled(wells)
     curves = choose_curves(wells, settings.curves) if settings.curves else _usual_curves(sample)
     cutoffs = {usual_curve(name, curves): limits for name, limits in settings.cutoffs.items()}
     if unused := [name for name in cutoffs if name not in curves]:
         raise InputError(f"cutoffs names {unused[0]}, which is not an input; the input curves are {', '.join(curves)}")
-    return Features(
+    return WindowFeatures(
         curves=curves,
         cutoffs={name: limits for name, limits in (CUTOFFS | cutoffs).items() if name in curves},
         facies=_facies_order(field, sample, curves[0], settings.facies_order) if settings.facies else (),
         points=_reference_points(wells, settings.reference_points),
         scaling=settings.scaling,
         step=float(f"{np.median([well.step for well in wells]):.4g}"),
+        crs=field.crs,
     )
 
 
@@ -127,6 +143,10 @@ def beds_by_well(field: Field) -> dict[str, pd.DataFrame]:
     return dict(iter(field.facies.groupby("well")))
 
 
+def _sampled(wells: Sequence[Well]) -> Sequence[Well]:
+    return wells[:: 1 + len(wells) // WELLS_SAMPLED]
+
+
 def _extremes(logs: Array) -> Array:
     """Return each row's least and greatest value, or NaN for a row with none."""
     return np.array([extreme.reduce(logs, axis=1, initial=np.nan) for extreme in (np.fmin, np.fmax)])
@@ -135,7 +155,7 @@ def _extremes(logs: Array) -> Array:
 def _usual_curves(wells: Sequence[Well]) -> tuple[str, ...]:
     candidates = [*CUTOFFS, *STAND_INS]
     share = np.mean([np.isfinite(conditioned(well, candidates)).any(axis=1) for well in wells], axis=0)
-    common = [name for name, wells_with in zip(candidates, share, strict=True) if wells_with >= 0.5]
+    common = [name for name, wells_with in zip(candidates, share, strict=True) if wells_with >= WELLS_WITH_CURVE]
     return tuple(common[: len(CUTOFFS)]) or choose_curves(wells, None)
 
 
@@ -143,8 +163,8 @@ def _facies_order(field: Field, wells: Sequence[Well], curve: str, stated: Seque
     """Order the facies as stated, else by falling gamma ray as in the paper. Empty if wells lack facies."""
     beds, interpreted = beds_by_well(field), set(field.horizons["well"])
     others = [well for well in field.wells.values() if well.has_log and well.name not in interpreted]
-    for group in filter(None, (wells, others[:: 1 + len(others) // 200])):
-        covered = [pd.notna(facies_log(well, beds.get(well.name), well.md)).mean() >= 0.5 for well in group]
+    for group in filter(None, (wells, _sampled(others))):
+        covered = [pd.notna(facies_log(well, beds.get(well.name), well.md)).mean() >= LOG_WITH_FACIES for well in group]
         if np.mean(covered) < WELLS_WITH_FACIES:
             return ()
     values = np.concatenate([conditioned(well, ["GR" if "GR" in well.curves else curve])[0] for well in wells])
@@ -168,5 +188,5 @@ def _reference_points(wells: Sequence[Well], stated: Sequence[float] | None) -> 
     centre = (places.min(axis=0) + places.max(axis=0)) / 2
     bearing = np.radians([0, 120, 240])
     corners = np.column_stack([np.sin(bearing), np.cos(bearing)])
-    reach = max(((centre - places) @ corners.T).max(), LEAST_SPREAD)  # each side lies opposite a corner
-    return (centre + 2.2 * reach * corners).round().tolist()
+    reach = max(((centre - places) @ corners.T).max(), LEAST_DISTANCE_RANGE)  # each side lies opposite a corner
+    return (centre + CORNER_DISTANCE * reach * corners).round().tolist()

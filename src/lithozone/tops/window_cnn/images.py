@@ -13,9 +13,12 @@ from lithozone.tops.picks import Known
 
 from .network import ROWS
 
+LEAST_LOGGED = 0.5  # the share of a zone or window that must have a log
+MOST_HIDDEN = 0.5  # the share of a zone that may really belong to zones whose tops were not picked
+
 
 @dataclass(frozen=True, eq=False)
-class Tops:
+class WellTops:
     """One well's known tops, as arrays in stratigraphic order.
 
     ``depth`` is vertical depth in metres: NaN for a top that is not picked, or is out of order.
@@ -26,7 +29,7 @@ class Tops:
     absent: Array
 
     @classmethod
-    def of(cls, well: Well, known: Known, order: Sequence[str]) -> "Tops":
+    def of(cls, well: Well, known: Known, order: Sequence[str]) -> "WellTops":
         md = np.array([known.get(top) for top in order], dtype=float)
         md[~in_order(md)] = np.nan
         depth = np.where(np.isnan(md), np.nan, well.tvd(np.nan_to_num(md)))
@@ -55,6 +58,7 @@ def profiles(logs: Array, first: Array, samples: Array, stepped: int | None = No
     at = np.clip(first + np.linspace(0, 1, ROWS)[:, None] * np.maximum(samples - 1, 0), 0, logs.shape[1] - 1)
     above = at.astype(np.intp)
     share = (at - above).astype(np.float32)
+    # Linear interpolation, in place: logs[above] + share * (logs[above + 1] - logs[above]).
     rows = np.diff(logs, append=logs[:, -1:]).take(above, axis=1)
     rows *= share
     rows += logs.take(above, axis=1)
@@ -63,13 +67,13 @@ def profiles(logs: Array, first: Array, samples: Array, stepped: int | None = No
     return rows
 
 
-def usual_thicknesses(wells: Sequence[Tops]) -> Array:
+def usual_thicknesses(wells: Sequence[WellTops]) -> Array:
     """Return each zone's median thickness, weighted by the share of wells that have its top."""
     thickness = pd.DataFrame([tops.bases() - tops.depth for tops in wells])
     return np.asarray((thickness.median() * thickness.notna().mean()).fillna(0))
 
 
-def cut_zones(tops: Tops, grid: WellGrid, curves: int, usual: Array) -> tuple[Array, Array, Array]:
+def cut_zones(tops: WellTops, grid: WellGrid, curves: int, usual: Array) -> tuple[Array, Array, Array]:
     """Return the number, first sample and length in samples of each zone that is whole in a well's log.
 
     A zone runs to the next picked top; the deepest in the order, to the end of the log. Where tops
@@ -78,12 +82,17 @@ def cut_zones(tops: Tops, grid: WellGrid, curves: int, usual: Array) -> tuple[Ar
     base = tops.bases()
     base[-1] = grid.depth[-1] + grid.step
     picked = np.flatnonzero(np.isfinite(tops.depth))
-    unpicked = np.cumsum(np.where(np.isnan(tops.depth) & ~tops.absent, usual, 0))
-    hidden = np.diff(unpicked[picked], append=unpicked[-1])
-    first, samples = grid.cell(tops.depth[picked]), (base - tops.depth)[picked] / grid.step
-    whole = (samples > 0.5) & (first >= -1) & (first + samples <= len(grid) + 1)
-    whole &= hidden <= 0.5 * samples * grid.step
-    whole[whole] = logged_share(grid, curves, first[whole], samples[whole]) >= 0.5
+    first = grid.cell(tops.depth[picked])
+    samples = (base - tops.depth)[picked] / grid.step
+
+    # The usual thickness of the unpicked zones between each picked top and the next.
+    unpicked_so_far = np.cumsum(np.where(np.isnan(tops.depth) & ~tops.absent, usual, 0))
+    hidden = np.diff(unpicked_so_far[picked], append=unpicked_so_far[-1])
+
+    has_a_sample = samples > 0.5
+    inside_log = (first >= -1) & (first + samples <= len(grid) + 1)  # to within a sample
+    whole = has_a_sample & inside_log & (hidden <= MOST_HIDDEN * samples * grid.step)
+    whole[whole] = logged_share(grid, curves, first[whole], samples[whole]) >= LEAST_LOGGED
     return picked[whole], first[whole], samples[whole]
 
 

@@ -22,8 +22,9 @@ DROPOUT = {"first": 0.2, "second": 0.3, "dense": 0.3}
 EPSILON = 1e-3  # of batch normalisation
 MOMENTUM = 0.9  # of its running statistics; 0.99 lags too far when an epoch is a handful of batches
 CHUNK = 128  # images at a time, so that the maps stay in the processor's cache
+PADDING = -1  # in a layout, the column of zeros beyond either edge
 
-Layout = tuple[int, ...]
+ColumnLayout = tuple[int, ...]
 
 
 def initial_weights(features: int, zones: int, rng: np.random.Generator) -> dict[str, Array]:
@@ -50,7 +51,7 @@ def probabilities(weights: Mapping[str, Array], profiles: Array, width: int) -> 
     ``profiles`` is ``(features, 64, images)``: the one column that each image repeats ``width`` times.
     """
     blocks = []
-    for block in BLOCKS:
+    for block in BLOCKS:  # batch normalisation is gain * x + shift, and the gain goes into the kernel
         gain = weights[f"{block}_gain"] / np.sqrt(weights[f"{block}_variance"] + EPSILON)
         shift = weights[f"{block}_shift"] - gain * weights[f"{block}_mean"]
         blocks.append((weights[f"{block}_kernel"] * gain[:, None, None], shift[:, None, None]))
@@ -96,23 +97,27 @@ def training_logits(
         maps, layout = _pool([column * gain[:, None, None] for column in maps], layout, xp)
         maps = [xp.maximum(column + weights[f"{block}_shift"][:, None, None], 0) for column in maps]
         # Dropout treats every column differently, so from here on none is a copy.
-        maps, layout = [maps[column] * kept[block][at] for at, column in enumerate(layout)], tuple(range(len(layout)))
+        maps = [maps[column] * kept[block][at] for at, column in enumerate(layout)]
+        layout = tuple(range(len(layout)))
     return _head(weights, _average(maps, layout), kept["dense"], xp), running
 
 
-def _convolve(maps: list[Any], layout: Layout, kernel: Any, xp: ModuleType) -> tuple[list[Any], Layout]:
+def _convolve(maps: list[Any], layout: ColumnLayout, kernel: Any, xp: ModuleType) -> tuple[list[Any], ColumnLayout]:
     """Convolve, padded ``same``. Kernel columns that fall on copies of one column are added up first."""
     _, filters, height, channels = kernel.shape
     _, rows, images = maps[0].shape
     margin = xp.zeros((channels, height // 2, images), maps[0].dtype)
     padded = [xp.concatenate([margin, column, margin], axis=1) for column in maps]
+    # A copy of each column for each row of the kernel, moved up by that row, turns convolution into a matrix product.
     shifted = xp.concatenate([column[:, row : row + rows] for column in padded for row in range(height)])
     shifted = shifted.reshape(len(maps), height * channels, rows * images)
-    edged = (-1, *layout, -1)
+    # At each position the kernel lies on three columns. Positions that see the same three have the same result.
+    edged = (PADDING, *layout, PADDING)
     neighbourhoods, new_layout = _distinct([edged[at : at + 3] for at in range(len(layout))])
     results = []
     # One matrix product serves all the results that draw on the same run of distinct columns.
-    for (first, last), group in groupby(neighbourhoods, lambda under: (min(set(under) - {-1}), max(under))):
+    for (first, last), group in groupby(neighbourhoods, _columns_drawn_on):
+        # falls[r, t, c]: whether, for result r, the kernel's column t falls on distinct column c.
         falls = np.array(list(group))[:, :, None] == np.arange(first, last + 1)
         summed = xp.einsum("rtc,tfk->rfck", falls.astype(np.float32), kernel.reshape(3, filters, -1))
         product = summed.reshape(len(falls) * filters, -1) @ shifted[first : last + 1].reshape(-1, rows * images)
@@ -120,7 +125,13 @@ def _convolve(maps: list[Any], layout: Layout, kernel: Any, xp: ModuleType) -> t
     return results, new_layout
 
 
-def _pool(maps: list[Any], layout: Layout, xp: ModuleType) -> tuple[list[Any], Layout]:
+def _columns_drawn_on(neighbourhood: ColumnLayout) -> tuple[int, int]:
+    """Return the first and last distinct column under the kernel."""
+    columns = set(neighbourhood) - {PADDING}
+    return min(columns), max(columns)
+
+
+def _pool(maps: list[Any], layout: ColumnLayout, xp: ModuleType) -> tuple[list[Any], ColumnLayout]:
     """Take the maximum of each 2 x 2 cell, or of each pair of rows when one column is left."""
     paired = (column.reshape(len(column), -1, 2, column.shape[-1]) for column in maps)
     halved = [xp.maximum(column[:, :, 0], column[:, :, 1]) for column in paired]
@@ -133,7 +144,7 @@ def _pool(maps: list[Any], layout: Layout, xp: ModuleType) -> tuple[list[Any], L
     return pooled, new_layout
 
 
-def _average(maps: list[Any], layout: Layout) -> Any:
+def _average(maps: list[Any], layout: ColumnLayout) -> Any:
     """Global average pooling, to ``(images, channels)``."""
     return sum(column.mean(axis=1).T * (layout.count(number) / len(layout)) for number, column in enumerate(maps))
 
@@ -143,6 +154,6 @@ def _head(weights: Mapping[str, Any], averages: Any, kept: Any, xp: ModuleType) 
     return hidden @ weights["output"] + weights["output_bias"]
 
 
-def _distinct(keys: list[Any]) -> tuple[list[Any], Layout]:
+def _distinct(keys: list[Any]) -> tuple[list[Any], ColumnLayout]:
     distinct = list(dict.fromkeys(keys))
     return distinct, tuple(distinct.index(key) for key in keys)

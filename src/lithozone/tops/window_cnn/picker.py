@@ -1,6 +1,5 @@
 """The window CNN as a top picker."""
 
-import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,19 +12,35 @@ from lithozone.learning.model_file import StoredModel, grouped
 from lithozone.learning.settings import configure
 from lithozone.model import METRES, Array, DepthUnit, Field, MissingData, Well
 from lithozone.runtime.parallel import spread
+from lithozone.spatial.projection import on_map
 from lithozone.tops.base import Picker, picked_wells
 from lithozone.tops.picks import Known, Pick, bracketed, known_tops, pick_table, wells_to_pick
 
 from . import network
-from .examples import Interpreted, assign_roles, interpreted_wells, zone_images
-from .features import Features, beds_by_well, choose_features
-from .fitting import Examples, train
+from .examples import InterpretedWell, assign_roles, interpreted_wells, zone_images
+from .features import WindowFeatures, beds_by_well, choose_features
+from .fitting import ZoneImages, train
 from .settings import WindowSettings
 from .zonation import Zonation, Zoner
 
 KEPT_FOR_IMPORTANCE = 200  # held-out images; each is classified 100 times per feature
+USUALLY_THERE = 9  # a top is usually there if it is picked over so many times as often as it is left out
 
-_Job = tuple[Well, Known, pd.DataFrame | None]
+#: Each key of the features in a model file, and the attribute that it fills. Format 1 has no ``crs``.
+FEATURE_KEYS = {
+    "curves": "curves",
+    "cutoffs": "cutoffs",
+    "facies": "facies",
+    "points": "points",
+    "scaling": "scaling",
+    "step": "step",
+    "low": "low",
+    "high": "high",
+    "usual": "usual",
+    "crs": "crs",
+}
+
+_ScanJob = tuple[Well, Known, pd.DataFrame | None]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -86,7 +101,7 @@ class WindowCNN(WindowSettings, Picker):
         features = choose_features(field, logged, self)
         wells = interpreted_wells(field, logged, order, features)
         if wells:
-            features = features.learned([w.grid for w in wells], [w.tops.interval(w.grid) for w in wells])
+            features = features.with_scales([w.grid for w in wells], [w.tops.interval(w.grid) for w in wells])
         zones, images = zone_images(wells, order, features)
         if zones["zone"].nunique() < 2:
             raise MissingData(
@@ -95,7 +110,7 @@ class WindowCNN(WindowSettings, Picker):
             )
         rng = np.random.default_rng(self.random_state)
         role = assign_roles(field, zones["well"].tolist(), self, rng)
-        examples = Examples(images, pd.Index(order).get_indexer(zones["zone"]).astype(np.int32))
+        examples = ZoneImages(images, pd.Index(order).get_indexer(zones["zone"]).astype(np.int32))
         weights, self.history_ = train(
             examples[role == "training"], examples[role == "validation"], len(order), self, rng
         )
@@ -111,20 +126,20 @@ class WindowCNN(WindowSettings, Picker):
         """Return the picks of the named wells, or of every well that lacks a top, in the field's unit."""
         work = partial(_picks, self._zoner(), field.tops_unit)
         chosen = wells_to_pick(field, self.order_, wells)
-        picks = [pick for own in spread(work, _jobs(field, chosen), "Scanning wells") for pick in own]
+        picks = [pick for own in spread(work, self._jobs(field, chosen), "Scanning wells") for pick in own]
         return pick_table(field, self.order_, chosen, picks)
 
     def scan(self, field: Field, wells: Iterable[str] | None = None) -> Iterator[Zonation]:
         """Yield the windows, intervals and picks of each well that ``predict`` would pick."""
         work = partial(_zonation, self._zoner(), field.tops_unit)
-        return spread(work, _jobs(field, wells_to_pick(field, self.order_, wells)), "Scanning wells")
+        return spread(work, self._jobs(field, wells_to_pick(field, self.order_, wells)), "Scanning wells")
 
     def scan_blind(self, field: Field, well: str) -> Zonation:
         """Scan an interpreted well without its tops, and without its own zones in the thickness filter."""
         self.check_fitted()
         others = self.zones_[self.zones_["well"] != well]
         zoner = replace(self._zoner(), thickness=_thickness(others if len(others) else self.zones_, self.order_))
-        [(chosen, known, beds)] = _jobs(field, field.select(well))
+        [(chosen, known, beds)] = self._jobs(field, field.select(well))
         bounds = (self.order_[0], self.order_[-1]) if self.scaling == "interval" else ()
         return zoner.zone(chosen, {top: known[top] for top in bounds if top in known}, beds, field.tops_unit)
 
@@ -144,26 +159,33 @@ class WindowCNN(WindowSettings, Picker):
         details = {
             "settings": self.settings() | {"width": zoner.width},
             "order": list(zoner.order),
-            "features": dataclasses.asdict(zoner.features),
+            "features": {key: getattr(zoner.features, name) for key, name in FEATURE_KEYS.items()},
             "zones": self.zones_.to_dict("list"),
             "history": self.history_.to_dict("list"),
         }
-        arrays = grouped("network", zoner.weights) | grouped("held_out", vars(self.held_out_))
+        arrays = grouped("network", zoner.weights)
+        arrays |= grouped("held_out", {"profiles": self.held_out_.profiles, "zones": self.held_out_.zones})
         arrays |= grouped("habits", {"presence": zoner.presence, "coincides": zoner.coincides})
         return details, arrays
 
     def _restore(self, stored: StoredModel) -> None:
         details = stored.details
         self.zones_, self.history_ = pd.DataFrame(details["zones"]), pd.DataFrame(details["history"])
-        self.held_out_ = Examples(**stored.group("held_out"))
-        features, weights = Features(**details["features"]), stored.group("network")
+        held_out, weights = stored.group("held_out"), stored.group("network")
+        self.held_out_ = ZoneImages(held_out["profiles"], held_out["zones"])
+        features = WindowFeatures(**{FEATURE_KEYS[key]: value for key, value in details["features"].items()})
         expected = network.initial_weights(len(features.names), len(details["order"]), np.random.default_rng(0))
         if any(weights[name].shape != weight.shape for name, weight in expected.items()):
             raise ValueError("the network does not fit its features and zones")
         self._assemble(details["order"], features, weights, self.zones_, stored.group("habits"))
 
     def _assemble(
-        self, order: Sequence[str], features: Features, weights: Any, zones: pd.DataFrame, habits: Mapping[str, Array]
+        self,
+        order: Sequence[str],
+        features: WindowFeatures,
+        weights: Any,
+        zones: pd.DataFrame,
+        habits: Mapping[str, Array],
     ) -> None:
         thickness = _thickness(zones, order)
         self.features_ = features
@@ -174,6 +196,12 @@ class WindowCNN(WindowSettings, Picker):
         self.check_fitted()
         settings = configure(type(self), self.settings())  # the windows may be changed without training again
         return replace(self.zoner_, sizes=settings.window_sizes, step=settings.window_step)
+
+    def _jobs(self, field: Field, wells: Sequence[Well]) -> list[_ScanJob]:
+        """Return each well on the model's map, with its known tops and its facies."""
+        known, beds = known_tops(field), beds_by_well(field)
+        projected = on_map(wells, field.crs, self.features_.crs)
+        return [(well, known.get(well.name, {}), beds.get(well.name)) for well in projected]
 
     def _cut_out(self, field: Field, wells: Iterable[str] | None) -> tuple[pd.DataFrame, Array]:
         features = self._zoner().features
@@ -189,7 +217,7 @@ def _thickness(zones: pd.DataFrame, order: Sequence[str]) -> Array:
     return np.asarray(zones.groupby("zone")["thickness"].agg(["min", "median", "max"]).reindex(list(order)))
 
 
-def _habits(wells: Sequence[Interpreted]) -> dict[str, Array]:
+def _habits(wells: Sequence[InterpretedWell]) -> dict[str, Array]:
     """Learn how often each top is logged, and how the interpreter marks its zone where that has no thickness."""
     depth = np.array([well.tops.depth for well in wells])
     picked = np.isfinite(depth)
@@ -198,21 +226,16 @@ def _habits(wells: Sequence[Interpreted]) -> dict[str, Array]:
     ]
     on_next = np.array([well.tops.bases() for well in wells]) == depth
     left_out = (bracketed(picked) & ~picked) | np.array([well.tops.absent for well in wells])
-    usually_there = picked.sum(axis=0) > 9 * left_out.sum(axis=0)
+    usually_there = picked.sum(axis=0) > USUALLY_THERE * left_out.sum(axis=0)
     return {
-        "presence": (np.sum(logged, axis=0) + 0.5) / (len(wells) + 1),
+        "presence": (np.sum(logged, axis=0) + 0.5) / (len(wells) + 1),  # half a well each way, so never 0 or 1
         "coincides": usually_there | (on_next.sum(axis=0) >= left_out.sum(axis=0)),
     }
 
 
-def _jobs(field: Field, wells: Sequence[Well]) -> list[_Job]:
-    known, beds = known_tops(field), beds_by_well(field)
-    return [(well, known.get(well.name, {}), beds.get(well.name)) for well in wells]
-
-
-def _zonation(zoner: Zoner, unit: DepthUnit, job: _Job) -> Zonation:
+def _zonation(zoner: Zoner, unit: DepthUnit, job: _ScanJob) -> Zonation:
     return zoner.zone(*job, unit)
 
 
-def _picks(zoner: Zoner, unit: DepthUnit, job: _Job) -> Sequence[Pick]:
+def _picks(zoner: Zoner, unit: DepthUnit, job: _ScanJob) -> Sequence[Pick]:
     return zoner.zone(*job, unit).picks

@@ -9,9 +9,9 @@ from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array, InputError
 from lithozone.runtime.parallel import spread
 
-from .features import Features
-from .filters import Windows
-from .images import logged_share, profiles
+from .features import WindowFeatures
+from .filters import NamedWindows
+from .images import LEAST_LOGGED, logged_share, profiles
 from .network import ROWS
 
 SIZES = 40  # as many as the paper's 5 to 200 samples in fives
@@ -34,7 +34,10 @@ def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[
 
     By default a window moves by one of its image's 64 rows, and at least one sample.
     """
-    starts = {size: span[: max(len(span) - size + 1, 0) : step or max(1, size // ROWS)] for size in sorted(set(sizes))}
+    starts = {}
+    for size in sorted(set(sizes)):
+        places = max(len(span) - size + 1, 0)
+        starts[size] = span[: places : step or max(1, size // ROWS)]
     if (count := sum(map(len, starts.values()))) > MOST_WINDOWS:
         raise InputError(f"{count:,} windows in one well are past the limit of {MOST_WINDOWS:,}; raise window_step")
     first = np.concatenate([np.arange(run.start, run.stop, run.step) for run in starts.values()])
@@ -42,18 +45,18 @@ def place_windows(span: range, sizes: Sequence[int], step: int | None) -> tuple[
 
 
 def name_windows(
-    grid: WellGrid, logs: Array, features: Features, first: Array, size: Array, classify: Callable[[Array], Array]
-) -> Windows:
+    grid: WellGrid, logs: Array, features: WindowFeatures, first: Array, size: Array, classify: Callable[[Array], Array]
+) -> NamedWindows:
     """Name the windows that are at least half logged. ``classify`` maps profiles to each zone's probability."""
-    logged = logged_share(grid, len(features.curves), first, size) >= 0.5
+    logged = logged_share(grid, len(features.curves), first, size) >= LEAST_LOGGED
     first, size = first[logged], size[logged]
     zone, match = np.empty(len(first), int), np.empty(len(first))
     batches = [slice(start, start + BATCH) for start in range(0, len(first), BATCH)]
     work = partial(_classified, logs, features.stepped, classify)
     named = spread(work, [(first[batch], size[batch]) for batch in batches], "Naming windows")
-    for batch, chances in zip(batches, named, strict=True):
-        zone[batch], match[batch] = chances.argmax(axis=1), chances.max(axis=1)
-    return Windows(first, size, zone, match)
+    for batch, probabilities in zip(batches, named, strict=True):
+        zone[batch], match[batch] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    return NamedWindows(first, size, zone, match)
 
 
 def _classified(

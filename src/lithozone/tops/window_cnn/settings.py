@@ -25,8 +25,8 @@ def _counted(text: Any) -> Any:
     return range(int(first), int(last) + 1, int(step or 1))[:1001]
 
 
-Limits = Annotated[tuple[FiniteFloat, FiniteFloat], BeforeValidator(_split), AfterValidator(_rising)]
-Sizes = Annotated[list[PositiveInt], Field(min_length=1, max_length=1000), BeforeValidator(_counted)]
+Cutoff = Annotated[tuple[FiniteFloat, FiniteFloat], BeforeValidator(_split), AfterValidator(_rising)]
+WindowSizes = Annotated[list[PositiveInt], Field(min_length=1, max_length=1000), BeforeValidator(_counted)]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,7 +35,7 @@ class WindowSettings:
 
     curves: list[str] | None = None
     random_state: Annotated[int, Field(ge=0)] = 0
-    cutoffs: dict[str, Limits] = field(default_factory=dict)
+    cutoffs: dict[str, Cutoff] = field(default_factory=dict)
     scaling: Literal["well", "interval", "training"] = "well"
     facies: bool = True
     facies_order: list[str] | None = None
@@ -49,5 +49,5 @@ class WindowSettings:
     learning_rate: Annotated[PositiveFloat, Field(le=1)] = 1e-3
     patience: PositiveInt = 10
     plateau: PositiveInt = 5
-    window_sizes: Sizes | None = None
+    window_sizes: WindowSizes | None = None
     window_step: PositiveInt | None = None

@@ -1,7 +1,7 @@
 """Zoning one well: scanning it, filtering the windows, and reading off intervals and picks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,12 +13,13 @@ from lithozone.runtime.monitor import notify
 from lithozone.tops.picks import Known, Pick
 
 from . import filters, network
-from .boundaries import place_tops, top_ranges
-from .features import DEPTH, DISTANCES, Features
-from .images import Tops
+from .boundaries import place_tops, top_ranges, within_known
+from .features import DEPTH, DISTANCES, WindowFeatures
+from .images import WellTops
 from .scanning import name_windows, place_windows, spanning_sizes
 
 GAP_COST = 3.0  # of leaving an average zone's thickness between two windows, in perfect matches
+LEAST, MEDIAN, GREATEST = range(3)  # the columns of a zoner's thickness
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +48,15 @@ class Zonation:
 
     def support(self, bin_size: float = 2.0) -> pd.DataFrame:
         """Count the windows in sequence that cover the middle of each depth bin: a row per zone, a column per bin."""
-        top, base = self.windows["top"].min(), self.windows["base"].max()
-        middles = (np.arange(top // bin_size, base / bin_size) + 0.5) * bin_size if len(self.windows) else np.empty(0)
-        counts = {
-            zone: np.subtract(*(np.sort(own[edge]).searchsorted(middles, side="right") for edge in ("top", "base")))
-            for zone, own in self.windows[self.windows["in_sequence"]].groupby("zone", observed=False)
-        }
+        middles = np.empty(0)
+        if len(self.windows):
+            top, base = self.windows["top"].min(), self.windows["base"].max()
+            middles = (np.arange(top // bin_size, base / bin_size) + 0.5) * bin_size
+        counts = {}
+        for zone, own in self.windows[self.windows["in_sequence"]].groupby("zone", observed=False):
+            begun = np.sort(own["top"]).searchsorted(middles, side="right")
+            ended = np.sort(own["base"]).searchsorted(middles, side="right")
+            counts[zone] = begun - ended
         return pd.DataFrame(counts, index=middles).T
 
 
@@ -71,7 +75,7 @@ class Zoner:
     """
 
     order: Sequence[str]
-    features: Features
+    features: WindowFeatures
     weights: Mapping[str, Array]
     width: int
     thickness: Array
@@ -82,21 +86,22 @@ class Zoner:
 
     def zone(self, well: Well, known: Known, beds: pd.DataFrame | None, unit: DepthUnit) -> Zonation:
         """Zone a well around its ``known`` tops. ``beds`` are its facies, where it has no facies curve."""
-        tops = Tops.of(well, known, self.order)
+        tops = WellTops.of(well, known, self.order)
         wanted = np.array([top not in known for top in self.order])
         grid = self.features.measure(well, beds)
         given = np.full(len(wanted), np.nan)
-        windows = filters.Windows(*(np.empty(0, int),) * 4)
+        windows = filters.NamedWindows.none()
         if grid is not None and wanted.any():
             given = np.round(grid.cell(tops.depth))
             windows = self.scan(grid, _bounded(wanted, given, len(grid)), tops.interval(grid))
 
         thickness = self.thickness / self.features.step
-        fitting = filters.fit_thickness(windows, thickness[:, ::2]) & ~tops.absent[windows.zone]
+        fitting = filters.fit_thickness(windows, thickness[:, [LEAST, GREATEST]]) & ~tops.absent[windows.zone]
         recurrence = filters.recurrence(windows, fitting)
         score = fitting * windows.match * recurrence
         samples = 0 if grid is None else len(grid)
-        chosen = filters.best_in_order(windows, score, given, samples, GAP_COST / np.nanmean(thickness[:, 1]))
+        gap_cost = GAP_COST / np.nanmean(thickness[:, MEDIAN])
+        chosen = filters.best_in_order(windows, score, given, samples, gap_cost)
         ordered = fitting & filters.in_sequence(windows, chosen, given)
 
         top, base = (_md(grid, edge) / METRES[unit] for edge in (windows.first, windows.end))
@@ -121,7 +126,7 @@ class Zoner:
             picks = self._picks(well.name, grid, windows, score * ordered, chosen, given, tops)
         return Zonation(well.name, table.round(3), [pick for pick in picks if pick.top not in known])
 
-    def scan(self, grid: WellGrid, span: range, interval: slice) -> filters.Windows:
+    def scan(self, grid: WellGrid, span: range, interval: slice) -> filters.NamedWindows:
         """Name every window within ``span``. ``interval`` is the part of the well that ``scaling=interval`` uses."""
         sizes = self.sizes or spanning_sizes(self.thickness / self.features.step)
         logs = self.features.filled(self.features.scale(grid, interval))
@@ -132,35 +137,36 @@ class Zoner:
         self,
         well: str,
         grid: WellGrid,
-        windows: filters.Windows,
+        windows: filters.NamedWindows,
         weight: Array,
         chosen: Array,
         given: Array,
-        tops: Tops,
+        tops: WellTops,
     ) -> list[Pick]:
-        usual = np.nan_to_num(self.thickness[:, 1]) / self.features.step * (self.coincides & ~tops.absent)
+        usual = np.nan_to_num(self.thickness[:, MEDIAN]) / self.features.step * (self.coincides & ~tops.absent)
         placed = place_tops(windows, chosen, given, usual)
         depths = _md(grid, np.vstack([placed, top_ranges(windows, weight, chosen, placed, given, usual)]))
         # Given tops lie between samples, and no pick may cross one by rounding.
-        depths = np.fmin(np.fmax(depths, np.fmax.accumulate(tops.md)), np.fmin.accumulate(tops.md[::-1])[::-1])
+        depths = within_known(depths, tops.md)
         caveats = self._caveats(well, grid, tops)
         picks = []
         for zone, top in enumerate(self.order):
-            named, chance = chosen[zone] != filters.NONE, float(self.presence[zone])
-            unnamed = [] if named or np.isnan(self.thickness[zone, 0]) else ["no window names this zone"]
+            named = chosen[zone] != filters.NONE
+            probability = float(self.presence[zone])
+            learned = np.isfinite(self.thickness[zone, LEAST])
+            unnamed = ["no window names this zone"] if learned and not named else []
             notes = "; ".join([*unnamed, *caveats])
             if not named and not 0 <= placed[zone] < len(grid):
-                picks.append(
-                    Pick(well, top, "above_log" if placed[zone] < 0 else "below_log", probability=chance, notes=notes)
-                )
+                pick = Pick(well, top, "above_log" if placed[zone] < 0 else "below_log")
             elif named or self.coincides[zone]:
                 md, low, high = depths[:, zone]
-                picks.append(Pick(well, top, "picked", md, low, high, chance, notes=notes))
+                pick = Pick(well, top, "picked", md, low, high)
             else:
-                picks.append(Pick(well, top, "absent", probability=chance, notes=notes))
+                pick = Pick(well, top, "absent")
+            picks.append(replace(pick, probability=probability, notes=notes))
         return picks
 
-    def _caveats(self, well: str, grid: WellGrid, tops: Tops) -> list[str]:
+    def _caveats(self, well: str, grid: WellGrid, tops: WellTops) -> list[str]:
         words = {DEPTH: "datum", **dict.fromkeys(DISTANCES, "position")}
         empty = np.isnan(grid.logs).all(axis=1)
         lacking = dict.fromkeys(words.get(name, name) for name in np.array(self.features.names)[empty].tolist())
@@ -177,7 +183,9 @@ class Zoner:
 def _bounded(wanted: Array, given: Array, samples: int) -> range:
     """Return the samples between the given tops that bound the wanted ones; the log's ends stand in."""
     first, last = np.flatnonzero(wanted)[[0, -1]]
-    return range(int(np.fmax.reduce(given[:first], initial=0)), int(np.fmin.reduce(given[last:], initial=samples)))
+    start = np.fmax.reduce(given[:first], initial=0)
+    stop = np.fmin.reduce(given[last:], initial=samples)
+    return range(int(start), int(stop))
 
 
 def _md(grid: WellGrid | None, samples: Array) -> Array:
