@@ -104,6 +104,7 @@ class FaciesMethod(Estimator):
 
     @property
     def uses_zones(self) -> bool:
+        """Whether the method learns from the zones that the tops give."""
         return False
 
     @classmethod

@@ -20,7 +20,9 @@ TEST_SHARE = 0.3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FaciesComparison:
-    """Methods on the same folds, best first in ``table``, and the best one's single ``test`` on labels set aside.
+    """Several methods scored on the same folds.
+
+    ``table`` has a row for each, best first. ``test`` is the best one's score on the labels that were set aside.
 
     ``common_accuracy`` in the table is over the samples that every method classified.
     """

@@ -11,6 +11,7 @@ from lithozone.model import Field, InputError
 from .base import FaciesMethod
 from .explore.exploration import Explorer
 
+#: The facies classifiers: a mapping from each one's name to its class.
 METHODS = Registry[FaciesMethod](
     "facies",
     {

@@ -59,7 +59,10 @@ class Estimator(Configurable, ABC):
 
     @classmethod
     def field_settings(cls, field: Field) -> dict[str, Any]:
-        """Return the task's table if it is for this method, and otherwise only its shared settings."""
+        """Return what the field's lithozone.toml sets for this method.
+
+        Where the task's table there names another method, only the settings that all methods share are taken.
+        """
         table = settings_table(field, cls.task)
         if cls.default_method is None or table.pop("method", cls.default_method) == cls.method:
             return table
@@ -67,9 +70,11 @@ class Estimator(Configurable, ABC):
 
     @property
     def is_fitted(self) -> bool:
+        """Whether it has been trained, or was opened from a model file."""
         return any(name.endswith("_") for name in vars(self))
 
     def check_fitted(self) -> None:
+        """Raise ``InputError`` unless the estimator has been trained."""
         if not self.is_fitted:
             raise InputError(f"this {type(self).__name__} is not trained yet; call fit(field) first")
 

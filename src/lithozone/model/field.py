@@ -111,6 +111,10 @@ class Field:
         Tables with ``TOPS_COLUMNS`` and ``FACIES_COLUMNS``.
     tops_unit, facies_unit
         The depth unit that results of each kind are given in.
+    findings
+        What was odd in the data as it was read, and what was done about it.
+    crs
+        The coordinate system of the eastings and northings, or None if it is not known.
     facies_codes
         The user's own whole-number code for each facies, where the facies came with codes.
     settings
@@ -197,6 +201,7 @@ class Field:
 
     @cached_property
     def stratigraphy(self) -> Stratigraphy:
+        """The order of the tops, as the picks and any ``zone_order`` in the settings give it."""
         return Stratigraphy.from_picks(self.zone_tops, self.settings.get("zone_order", ()))
 
     def select(self, names: Iterable[str] | None = None) -> list[Well]:

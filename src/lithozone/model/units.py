@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+#: A NumPy array of any type.
 Array = NDArray[Any]
+#: A unit of depth: ``m`` or ``ft``.
 DepthUnit = Literal["m", "ft"]
 
 #: Metres in one of each depth unit.

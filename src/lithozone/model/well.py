@@ -56,6 +56,8 @@ class Well:
         for a well with no log.
     curves
         Continuous logs on ``md``, by catalogue name and in catalogue units, with NaN for gaps.
+    discrete
+        Logs of classes, such as facies, by name.
     units
         The unit of each curve.
     depth_unit
@@ -157,6 +159,7 @@ class Well:
 
     @property
     def has_log(self) -> bool:
+        """Whether the well has a continuous curve of two samples or more."""
         return len(self.md) > 1 and bool(self.curves)
 
     @property

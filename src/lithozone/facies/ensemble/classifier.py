@@ -48,10 +48,6 @@ class FaciesClassifier(FaciesMethod):
     trees, steps
         Trees, and network training steps, in each member; by default more for more samples. With 0 steps, the
         default under 30,000 samples, a linear discriminant takes the network's place.
-
-    Examples
-    --------
-    >>> facies = FaciesClassifier(min_thickness=0.5).fit(field).predict(field)  # doctest: +SKIP
     """
 
     method: ClassVar[str] = "ensemble"

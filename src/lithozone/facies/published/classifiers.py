@@ -27,7 +27,9 @@ Count = Annotated[int, Limits(ge=1)]
 
 @dataclass(kw_only=True, eq=False)
 class PublishedClassifier(FaciesMethod):
-    """A classifier of single samples. See :class:`FaciesMethod` for the shared settings.
+    """Like all the published classifiers, it learns from single samples of the best curves.
+
+    See :class:`FaciesMethod` for the settings that every classifier has.
 
     Parameters
     ----------
@@ -117,7 +119,10 @@ def _drawn(shares: Array, most: int, rng: np.random.Generator) -> Array:
 
 @dataclass(kw_only=True, eq=False)
 class SupportVectorMachine(PublishedClassifier):
-    """Gaussian-kernel machines, one for each pair of facies. ``cost`` is the usual C."""
+    """A support vector machine with a Gaussian kernel for each pair of facies.
+
+    ``cost`` is the penalty on a misclassified sample, usually called C. A higher one fits the labels more closely.
+    """
 
     method: ClassVar[str] = "svm"
     cost: Positive = 1.0
@@ -125,7 +130,10 @@ class SupportVectorMachine(PublishedClassifier):
 
 @dataclass(kw_only=True, eq=False)
 class OneClassSVM(PublishedClassifier):
-    """An outline for each facies, with ``outliers`` of its samples outside; a sample takes the one it is most in."""
+    """A one-class support vector machine for each facies, which draws an outline around its samples.
+
+    ``outliers`` is the share of them that may fall outside. A sample takes the facies that it lies furthest inside.
+    """
 
     method: ClassVar[str] = "one-class-svm"
     outliers: Annotated[float, Limits(gt=0, lt=1)] = 0.5
@@ -133,7 +141,10 @@ class OneClassSVM(PublishedClassifier):
 
 @dataclass(kw_only=True, eq=False)
 class GaussianProcess(PublishedClassifier):
-    """A Gaussian process for each facies against the rest, through ``inducing_points`` of the samples."""
+    """A Gaussian process for each facies against the rest.
+
+    For speed, it is approximated through a number of ``inducing_points``. More are slower and closer to exact.
+    """
 
     method: ClassVar[str] = "gaussian-process"
     inducing_points: Annotated[int, Limits(ge=2, le=2000)] = 128
@@ -158,7 +169,7 @@ class NeuralNetwork(PublishedClassifier):
 
 @dataclass(kw_only=True, eq=False)
 class Voting(SupportVectorMachine, GaussianProcess, RandomForest, NeuralNetwork):
-    """The mean of the four classifiers' probabilities. It takes the settings of each."""
+    """The mean probability of the SVM, Gaussian process, random forest and neural network, with their settings."""
 
     method: ClassVar[str] = "voting"
 

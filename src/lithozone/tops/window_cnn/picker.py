@@ -54,7 +54,8 @@ class WindowCNN(WindowSettings, Picker):
     curves
         By default GR, RHOB, NPHI and PE, with DT, SP or RDEP in place of any that the field lacks.
     cutoffs
-        Limits that a curve is clipped to, in its catalogue unit, over the paper's for those four.
+        The least and greatest value that each named curve is clipped to, in its catalogue unit. The paper's
+        cut-offs hold for GR, RHOB, NPHI and PE unless others are given.
     scaling
         What logs and TVDSS are min-max scaled over: each ``well``'s log, its ``interval`` from the first
         top to the last, or all the ``training`` wells.

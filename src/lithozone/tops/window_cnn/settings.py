@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, FiniteFloat, PositiveFloat, PositiveInt
+from pydantic import Field as Limits
 
 
 def _split(text: Any) -> Any:
@@ -26,7 +27,7 @@ def _counted(text: Any) -> Any:
 
 
 Cutoff = Annotated[tuple[FiniteFloat, FiniteFloat], BeforeValidator(_split), AfterValidator(_rising)]
-WindowSizes = Annotated[list[PositiveInt], Field(min_length=1, max_length=1000), BeforeValidator(_counted)]
+WindowSizes = Annotated[list[PositiveInt], Limits(min_length=1, max_length=1000), BeforeValidator(_counted)]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -34,19 +35,19 @@ class WindowSettings:
     """See ``WindowCNN``."""
 
     curves: list[str] | None = None
-    random_state: Annotated[int, Field(ge=0)] = 0
+    random_state: Annotated[int, Limits(ge=0)] = 0
     cutoffs: dict[str, Cutoff] = field(default_factory=dict)
     scaling: Literal["well", "interval", "training"] = "well"
     facies: bool = True
     facies_order: list[str] | None = None
-    reference_points: Annotated[list[FiniteFloat], Field(min_length=6, max_length=6)] | None = None
-    width: Annotated[int, Field(ge=1, le=64)] = 8
+    reference_points: Annotated[list[FiniteFloat], Limits(min_length=6, max_length=6)] | None = None
+    width: Annotated[int, Limits(ge=1, le=64)] = 8
     split: Literal["wells", "zones"] = "wells"
-    test_share: Annotated[float, Field(ge=0, le=0.5)] = 0.2
-    validation_share: Annotated[float, Field(gt=0, le=0.5)] = 0.2
+    test_share: Annotated[float, Limits(ge=0, le=0.5)] = 0.2
+    validation_share: Annotated[float, Limits(gt=0, le=0.5)] = 0.2
     epochs: PositiveInt = 200
-    batch_size: Annotated[int, Field(ge=2, le=4096)] = 16
-    learning_rate: Annotated[PositiveFloat, Field(le=1)] = 1e-3
+    batch_size: Annotated[int, Limits(ge=2, le=4096)] = 16
+    learning_rate: Annotated[PositiveFloat, Limits(le=1)] = 1e-3
     patience: PositiveInt = 10
     plateau: PositiveInt = 5
     window_sizes: WindowSizes | None = None
