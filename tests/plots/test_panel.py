@@ -114,7 +114,8 @@ def test_a_typical_section_joins_blind_wells_to_interpreted_ones_and_needs_no_po
     assert len(set(plots.typical_section(field)) & {"W-5", "W-6"}) == 2
     unplaced = replace(field, wells={name: replace(well, easting=None) for name, well in field.wells.items()})
     assert len(plots.typical_section(unplaced)) == 4
-    assert plots.draw_well_map(unplaced) is None
+    with pytest.raises(lz.InputError, match="no well has a position"):
+        plots.draw_well_map(unplaced)
 
 
 def test_picks_that_only_serve_as_zones_are_not_drawn_as_accepted():
@@ -127,8 +128,10 @@ def test_picks_that_only_serve_as_zones_are_not_drawn_as_accepted():
 
 def test_a_well_draws_itself_between_two_depths_in_its_fields_unit():
     well = layer_cake(unit="ft").wells["W-1"]
-    axes = well.plot(top=3350, base=3500, curves=["gr"]).axes[0]
-    assert "ft" in axes.get_ylabel()
+    axes, head = well.plot(top=3350, base=3500, curves=["gr"]).axes
+    assert "MD\nft" in [text.get_text() for text in head.texts]
+    assert "3400" in [text.get_text() for text in axes.texts]
+    assert not len(axes.get_yticks())  # depth is labelled once
     assert sorted(axes.get_ylim()) == pytest.approx([3350 * 0.3048, 3500 * 0.3048])
     with pytest.raises(lz.InputError, match="no log from 100 to 200 ft"):
         well.plot(100, 200)

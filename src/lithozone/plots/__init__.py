@@ -1,4 +1,4 @@
-"""Figures of results. Nothing is computed here."""
+"""Figures of results. Each is a function ``draw_<thing>`` that returns a Matplotlib figure; none computes a result."""
 
 import lazy_loader
 

@@ -22,7 +22,7 @@ MOST_LABELS = 40
 
 
 @styled
-def draw_sections(volume: FaciesVolume, sections: Sequence[CubeSection], colours: Mapping[str, str]) -> Figure:
+def draw_cube_sections(volume: FaciesVolume, sections: Sequence[CubeSection], colours: Mapping[str, str]) -> Figure:
     """Draw sections side by side, each with its wells as columns of their own facies."""
     figure = new_figure(10.5, 4.4 if len(sections) == 1 else 3.4)
     panels = figure.subplots(1, len(sections), sharey=True, squeeze=False)[0]
@@ -42,7 +42,7 @@ def draw_sections(volume: FaciesVolume, sections: Sequence[CubeSection], colours
 
 
 @styled
-def draw_slice(
+def draw_cube_slice(
     volume: FaciesVolume, view: CubeSlice, colours: Mapping[str, str], wells: pd.DataFrame, route: Sequence[str] = ()
 ) -> Figure:
     """Draw a slice with ``wells`` (``easting`` and ``northing``, by name), and a line through those of ``route``."""

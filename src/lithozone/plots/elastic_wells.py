@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 
 from lithozone.elastic.classifier import ElasticClassifier
 from lithozone.elastic.gamma_check import GammaCheck
-from lithozone.model import Field
+from lithozone.model import Field, MissingData
 
 from .colours import blend
+from .gaps import samples_with_gaps
 from .panel import build_panel, hang
 from .panel_figure import draw_panel
 from .style import ACCENT, INK, MUTED, add_legend, new_figure, styled
@@ -29,7 +30,7 @@ _GAMMA_TITLES = {
 
 
 @styled
-def draw_pdfs(model: ElasticClassifier, colours: Mapping[str, str]) -> Figure:
+def draw_elastic_pdfs(model: ElasticClassifier, colours: Mapping[str, str]) -> Figure:
     """Cross-plot the samples that a classifier learned from, with contours round 50% and 90% of each facies.
 
     For impedance alone, each facies' density is drawn as a curve, weighted by its prior.
@@ -66,14 +67,14 @@ def _density_contours(axes: Axes, model: ElasticClassifier, colours: Mapping[str
 
 
 @styled
-def draw_rock_physics(model: ElasticClassifier, colours: Mapping[str, str]) -> Figure | None:
-    """Draw each facies' line of Vp against porosity, and of porosity against impedance; None without porosity."""
+def draw_rock_physics(model: ElasticClassifier, colours: Mapping[str, str]) -> Figure:
+    """Draw each facies' line of Vp against porosity, and of porosity against impedance."""
     plots = [
         (model.velocity_, "porosity", "vp", {"xlabel": POROSITY, "ylabel": VP, "title": "Velocity from porosity"}),
         (model.porosity_, "ai", "porosity", {"xlabel": AI, "ylabel": POROSITY, "title": "Porosity from impedance"}),
     ]
     if not (drawn := [(lines, x, y, labels) for lines, x, y, labels in plots if lines]):
-        return None
+        raise MissingData("the model was trained without a porosity log, so it has no rock physics lines to draw")
     figure = new_figure(5 * len(drawn), 3.9)
     for axes, (lines, x, y, labels) in zip(figure.subplots(1, len(drawn), squeeze=False)[0], drawn, strict=True):
         _scatter(axes, model.samples_, x, y, colours)
@@ -101,7 +102,7 @@ def draw_gamma_crossplots(check: GammaCheck) -> Figure:
     return figure
 
 
-def draw_tracks(
+def draw_elastic_wells(
     field: Field,
     samples: pd.DataFrame,
     wells: Sequence[str],
@@ -114,7 +115,7 @@ def draw_tracks(
 
     ``facies`` and ``curves`` give the column for each title. The curves share one scale, in ``unit``.
     """
-    tables = {name: samples[samples["well"] == name] for name in wells[:MOST_WELLS]}
+    tables = {name: samples_with_gaps(samples[samples["well"] == name]) for name in wells[:MOST_WELLS]}
     curves = {title: column for title, column in curves.items() if column in samples}
     scale = curve_track([], {"": pd.concat(tables.values())[list(curves.values())].to_numpy().ravel()}).curves[0].scale
     extra: dict[str, list[Track]] = {}

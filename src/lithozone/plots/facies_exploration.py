@@ -16,7 +16,7 @@ from .style import ACCENT, DIVERGING, INK, MUTED, RULE, SERIES, add_legend, new_
 
 
 @styled
-def correlation_figure(correlation: pd.DataFrame) -> Figure:
+def draw_curve_correlation(correlation: pd.DataFrame) -> Figure:
     """Draw Pearson's r of every pair of curves as a heat map."""
     figure, count = new_figure(5.4, 4.4), len(correlation)
     axes = figure.subplots()
@@ -44,7 +44,7 @@ def correlation_figure(correlation: pd.DataFrame) -> Figure:
 
 
 @styled
-def criteria_figure(criteria: pd.DataFrame, suggested: int) -> Figure:
+def draw_cluster_criteria(criteria: pd.DataFrame, suggested: int) -> Figure:
     """Draw AIC and BIC against the number of clusters."""
     figure = new_figure(5.4, 4.4)
     axes = figure.subplots()
@@ -59,7 +59,7 @@ def criteria_figure(criteria: pd.DataFrame, suggested: int) -> Figure:
 
 
 @styled
-def bars_figure(values: pd.Series, title: str, label: str, colours: Mapping[str, str] | None = None) -> Figure:
+def draw_bars(values: pd.Series, title: str, label: str, colours: Mapping[str, str] | None = None) -> Figure:
     """Draw a labelled bar for each name, the first at the top."""
     figure = new_figure(5.4, max(3.2, 0.8 + 0.24 * len(values)))
     axes = figure.subplots()
@@ -72,7 +72,7 @@ def bars_figure(values: pd.Series, title: str, label: str, colours: Mapping[str,
 
 
 @styled
-def pairs_figure(sample: pd.DataFrame, curves: Sequence[str], colours: Mapping[str, str]) -> Figure:
+def draw_pair_plots(sample: pd.DataFrame, curves: Sequence[str], colours: Mapping[str, str]) -> Figure:
     """Draw each class's kernel densities: of curves on the diagonal, and of pairs above it, with the samples below."""
     figure, count = new_figure(9, 8), len(curves)
     grid = figure.subplots(count, count, squeeze=False, sharex="col")
@@ -91,7 +91,7 @@ def pairs_figure(sample: pd.DataFrame, curves: Sequence[str], colours: Mapping[s
 
 
 @styled
-def radviz_figure(sample: pd.DataFrame, groups: Mapping[str, Sequence[str]], colours: Mapping[str, str]) -> Figure:
+def draw_radviz(sample: pd.DataFrame, groups: Mapping[str, Sequence[str]], colours: Mapping[str, str]) -> Figure:
     """Draw RadViz for each titled group of curves: each pulls a sample towards its anchor, by its scaled value."""
     figure = new_figure(9, 4.8)
     for axes, (title, curves) in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups.items(), strict=True):

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lithozone.learning.metrics import Roc
@@ -13,8 +12,10 @@ from .style import ACCENT, INK, MUTED, RULE, new_figure, styled
 
 
 @styled
-def draw_confusion(axes: Axes, confusion: pd.DataFrame, title: str | None = None) -> None:
+def draw_confusion(confusion: pd.DataFrame, title: str | None = None) -> Figure:
     """Draw counts (rows true, columns predicted) as the percentage of each true class."""
+    figure = new_figure(5.4, 3.8 + 0.1 * max(len(confusion) - 5, 0))
+    axes = figure.subplots()
     counts = confusion.to_numpy(float)
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / np.maximum(totals, 1)
@@ -33,17 +34,11 @@ def draw_confusion(axes: Axes, confusion: pd.DataFrame, title: str | None = None
     axes.set(xlabel="Predicted, % of the row", ylabel="True (samples)", title=title or "")
     axes.tick_params(length=0, labelcolor=INK)
     axes.spines[:].set_visible(False)
-
-
-@styled
-def confusion_figure(confusion: pd.DataFrame, title: str | None = None) -> Figure:
-    figure = new_figure(5.4, 3.8 + 0.1 * max(len(confusion) - 5, 0))
-    draw_confusion(figure.subplots(), confusion, title)
     return figure
 
 
 @styled
-def roc_figure(curves: Mapping[str, Roc], colours: Mapping[str, str], title: str | None = None) -> Figure:
+def draw_roc(curves: Mapping[str, Roc], colours: Mapping[str, str], title: str | None = None) -> Figure:
     """Draw each facies' ROC curve against the rest, with its AUC."""
     figure = new_figure(5.4, 3.8 + 0.1 * max(len(curves) - 5, 0))
     axes = figure.subplots()
@@ -67,7 +62,7 @@ def roc_figure(curves: Mapping[str, Roc], colours: Mapping[str, str], title: str
 
 
 @styled
-def comparison_figure(table: pd.DataFrame) -> Figure:
+def draw_method_comparison(table: pd.DataFrame) -> Figure:
     """Draw each method's accuracy and macro F1, best at the top."""
     figure = new_figure(9, 0.9 + 0.3 * len(table))
     panels = figure.subplots(1, 2, sharey=True)

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from lithozone.model import METRES, Array, Field
 
+from .gaps import with_gaps
 from .panel import build_panel
 from .panel_figure import draw_panel
 from .tracks import Track, class_track, share_track
@@ -15,14 +16,14 @@ from .tracks import Track, class_track, share_track
 TALLEST = 150.0  # metres shown; over more, beds cannot be told apart
 
 
-def facies_well_figure(field: Field, well: str, predictions: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
+def draw_facies_well(field: Field, well: str, predictions: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     """Draw a well's logs beside its labels, predicted facies and their probabilities.
 
     ``predictions`` is a classifier's table, or a validation's samples. Of a long interval, the part with the
     most beds is shown.
     """
     rows = predictions[predictions["well"] == well]
-    depths, md = rows["md"].to_numpy() * METRES[rows["unit"].iloc[0]], field.wells[well].md
+    depths, md = rows["md"].to_numpy() * METRES[rows["unit"].iloc[0]], with_gaps(field.wells[well]).md
     given = "true" if "true" in rows else "given_facies"
     shown = rows[given if rows[given].notna().any() else "facies"]
     window = _busiest(depths[shown.notna()], pd.factorize(shown.dropna())[0])

@@ -18,10 +18,12 @@ from lithozone.model import METRES
 from .colours import blend
 from .panel import DepthAxis, Mark, Panel, PanelWell, check_datum, default_window, distances, hang
 from .style import INK, MUTED, RULE, new_figure, styled
-from .track_figure import Slot, draw_header, draw_track, header_height
+from .track_figure import Slot, add_header, add_track, header_height
 from .tracks import CurveTrack, round_step
 
-DEPTH_WIDTH, GAP, LEFT, PEAK = 0.36, 0.42, 0.62, 0.2  # inches
+DEPTH_WIDTH, GAP, PEAK = 0.36, 0.42, 0.2  # inches
+AXIS_WIDTH, EDGE = 0.62, 0.1  # inches left of the first well, with the panel's own axis and without
+TRACK_INCHES = (0.46, 1.6)  # the narrowest and the widest that a usual track is drawn
 FRAME, CONTACT = "#8d99a5", "#1d7fd1"
 _LINES = {"given": "-", "accepted": "-", "picked": (0, (3.0, 1.6)), "other": (0, (1.0, 1.4))}
 _KINDS = {
@@ -60,11 +62,11 @@ def draw_panel(
     hung = hang(panel.columns, datum)
     window = window or default_window(panel.columns, hung)
     names = {mark.top for column in panel.columns for mark in column.marks}
-    margin = 0.1 + PEAK + 0.06 * max((len(name) for name in names), default=0)
-    placed = _lay_out(panel.columns, hung, window, room=11 - LEFT - margin)
-    span = placed[-1].right
-    width = max(LEFT + span + margin, 4.0)
-    keys = _legend(panel)
+    margin = EDGE + max((PEAK + 0.066 * len(name) for name in names), default=0)
+    left = EDGE if datum == "md" else AXIS_WIDTH  # each well has its own column of measured depths
+    placed = _lay_out(panel.columns, hung, window, room=11 - left - margin)
+    span, keys = placed[-1].right, _legend(panel)
+    width = max(left + span + margin, 4.0 if keys else 0.0)
     rows = int(sum(0.56 + 0.056 * len(name) for name in keys) / width) + 1
     foot = 0.12 + 0.2 * rows
     scales = 0.04 + max([0.3, *(header_height(track) for one in placed for track in one.column.tracks)])
@@ -72,8 +74,8 @@ def draw_panel(
 
     figure = new_figure(width, height)
     figure.set_layout_engine(None)
-    axes = figure.add_axes((LEFT / width, foot / height, span / width, body / height))
-    head = figure.add_axes((LEFT / width, (foot + body) / height, span / width, (scales + 0.3) / height))
+    axes = figure.add_axes((left / width, foot / height, span / width, body / height))
+    head = figure.add_axes((left / width, (foot + body) / height, span / width, (scales + 0.3) / height))
     for one in placed:
         _draw_well(axes, one, panel, window, body)
         _draw_head(head, one, panel.unit, scales)
@@ -96,7 +98,7 @@ def _lay_out(
     columns: Sequence[PanelWell], hung: Sequence[DepthAxis], window: tuple[float, float], room: float
 ) -> list[_Placed]:
     fixed = len(columns) * (DEPTH_WIDTH + GAP) - GAP
-    inches = np.clip((room - fixed) / (sum(track.width for one in columns for track in one.tracks) or 1), 0.46, 1.25)
+    inches = np.clip((room - fixed) / (sum(track.width for one in columns for track in one.tracks) or 1), *TRACK_INCHES)
     placed, left = [], 0.0
     for column, depth_axis in zip(columns, hung, strict=True):
         edges = left + DEPTH_WIDTH + np.cumsum([0, *(track.width * inches for track in column.tracks)])
@@ -114,7 +116,7 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
             colour = blend(panel.colours[zone.name], "#ffffff", paleness)
             axes.add_artist(Rectangle((one.left, top), right - one.left, base - top, color=colour, lw=0))
     for slot, track in zip(one.slots, one.column.tracks, strict=True):
-        draw_track(axes, slot, track)
+        add_track(axes, slot, track)
     edges = [one.left, *(slot.left for slot in one.slots), one.right]
     axes.vlines(edges, *window, color=FRAME, lw=0.5, zorder=4, clip_on=False)
     axes.hlines(window[1], one.left, one.right, color=FRAME, lw=0.5, zorder=4, clip_on=False)
@@ -123,10 +125,13 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
     step = round_step((window[1] - window[0]) / METRES[panel.unit], body * 2.2)
     depths = np.arange(np.ceil(first / step), last / step)[:400] * step
     above = window[0] - (window[1] - window[0]) * 0.07 / body
+    labelled = []
     for depth, level in zip(depths, one.depth_axis.at(depths * METRES[panel.unit]), strict=True):
         if min(level - above, 2 * (window[1] - level)) > (window[1] - window[0]) * 0.13 / body:
             axes.text(one.left + DEPTH_WIDTH / 2, level, f"{depth:g}", size=6, ha="center", va="center", zorder=6)
+            labelled.append(level)
             above = level
+    axes.hlines(labelled, one.left + DEPTH_WIDTH, one.right, color=RULE, lw=0.35, zorder=1.8)
     for mark in one.column.marks:
         _draw_mark(axes, one, mark, panel)
 
@@ -162,7 +167,7 @@ def _draw_head(head: Axes, one: _Placed, unit: str, scales: float) -> None:
     head.text(one.left + DEPTH_WIDTH / 2, scales / 2, f"MD\n{unit}", size=6.5, color=MUTED, ha="center", va="center")
     head.vlines([slot.left for slot in one.slots], 0, scales, color=FRAME, lw=0.5)
     for slot, track in zip(one.slots, one.column.tracks, strict=True):
-        draw_header(head, slot, track, scales)
+        add_header(head, slot, track, scales)
 
 
 def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> None:
@@ -203,13 +208,16 @@ def _name_tops(axes: Axes, placed: Sequence[_Placed], panel: Panel, window: tupl
 
 
 def _draw_axis(axes: Axes, datum: str, unit: str, window: tuple[float, float]) -> None:
+    axes.spines[:].set_visible(False)
+    if datum == "md":
+        axes.set_yticks([])
+        return
     first, last = np.array(window) / METRES[unit]
     step = round_step(last - first, 12)
     depths = np.arange(np.ceil(first / step), last / step) * step + 0.0
     axes.set_yticks(depths * METRES[unit], [f"{depth:g}" for depth in depths])
-    title = {"md": "Measured depth", "tvdss": "TVDSS"}.get(datum, f"Vertical depth below {datum}")
+    title = "TVDSS" if datum == "tvdss" else f"Vertical depth below {datum}"
     axes.set_ylabel(f"{title} ({unit})")
-    axes.spines[:].set_visible(False)
 
 
 def _line_colour(mark: Mark, panel: Panel) -> str:

@@ -22,7 +22,7 @@ WAYS = {
 
 
 @styled
-def draw_errors(validation: "Validation") -> Figure:
+def draw_top_errors(validation: "Validation") -> Figure:
     """Draw the mean error of each top, the spread of all errors, and error against distance, beside two baselines."""
     by_top, by_distance, unit = validation.by_top, validation.by_distance, validation.unit
     figure = new_figure(11, float(np.clip(1.2 + 0.3 * len(by_top), 3.4, 14)))

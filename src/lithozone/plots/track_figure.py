@@ -35,7 +35,7 @@ class Slot:
         return rows, level[rows]
 
 
-def draw_track(axes: Axes, slot: Slot, track: Track) -> None:
+def add_track(axes: Axes, slot: Slot, track: Track) -> None:
     if isinstance(track, CurveTrack):
         _draw_curves(axes, slot, track)
     elif isinstance(track, BedTrack):
@@ -51,7 +51,7 @@ def header_height(track: Track) -> float:
     return 0.05 * len(track.title) if track.width < 0.5 else HEADER_ROW
 
 
-def draw_header(head: Axes, slot: Slot, track: Track, height: float) -> None:
+def add_header(head: Axes, slot: Slot, track: Track, height: float) -> None:
     """Write a track's title, or each curve's name and scale, in axes whose units are inches."""
     middle, right = slot.left + slot.width / 2, slot.left + slot.width
     if not isinstance(track, CurveTrack):

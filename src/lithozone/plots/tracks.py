@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from lithozone.model import METRES, Array, Field, Well, runs
 from lithozone.model.curves import CATALOGUE
 
+from .gaps import samples_with_gaps, with_gaps
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -90,6 +92,7 @@ _COLOURS = {
 SCALES = {
     name: Scale(*known.scale, _COLOURS.get(name, _LINES[0]), known.logarithmic, name in ("NPHI", "RMED", "RSHA"))
     for name, known in CATALOGUE.items()
+    if name != "SP"  # it has no zero, so each well's is drawn on a scale that fits it
 }
 _RESISTIVITY, _DENSITY = ("RDEP", "RMED", "RSHA"), ("RHOB", "DPHI")
 
@@ -108,11 +111,14 @@ def scales_for(wells: Iterable[Well]) -> dict[str, Scale]:
         edges |= {"NPHI": (0.6, 0), "DPHI": (0.6, 0), "RHOB": (1.65, 2.65)}
     if high("DT", 90) > 140:
         edges["DT"] = (240, 40)
+    if high("CALI", 90) > 16:
+        edges["CALI"] = (6, 26)
     return SCALES | {name: replace(SCALES[name], left=left, right=right) for name, (left, right) in edges.items()}
 
 
 def log_tracks(well: Well, curves: Sequence[str] | None = None, scales: Mapping[str, Scale] = SCALES) -> list[Track]:
     """Return shaded gamma ray, resistivity and density with neutron, as far as logged; or the named curves."""
+    well = with_gaps(well)
     held = [name for name in (well.curves if curves is None else curves) if name in well.curves]
     held = [name for name in held if np.isfinite(well.curves[name]).any()]
     resistivity = [name for name in _RESISTIVITY if name in held]
@@ -173,7 +179,8 @@ def facies_tracks(field: Field, name: str, predicted: pd.DataFrame | None, colou
     if len(beds := field.facies[field.facies["well"] == name]):
         tracks.append(bed_track("Core" if (beds["source"] == "core").all() else "Facies", beds, colours))
     if predicted is not None and len(rows := predicted[predicted["well"] == name]):
-        tracks.append(class_track("Predicted", rows["md"] * rows["unit"].map(METRES), rows["facies"], colours))
+        rows = samples_with_gaps(rows[["facies"]].assign(md=rows["md"] * rows["unit"].map(METRES)))
+        tracks.append(class_track("Predicted", rows["md"], rows["facies"], colours))
     return tracks
 
 
@@ -181,6 +188,11 @@ def share_track(title: str, md: ArrayLike, shares: Mapping[str, ArrayLike], colo
     """Return a track of shares, such as the probability of each facies."""
     stacked = {name: np.nan_to_num(np.asarray(share, dtype=float)) for name, share in shares.items()}
     return ShareTrack(title, np.asarray(md, dtype=float), stacked, colours)
+
+
+def track_name(track: Track) -> str:
+    """Return a track's title, or the name of its first curve."""
+    return track.curves[0].name if isinstance(track, CurveTrack) else track.title
 
 
 def round_step(span: float, count: float) -> float:

@@ -9,7 +9,11 @@ from lithozone.model.curves import usual_curve
 
 from .panel import Panel, PanelWell
 from .panel_figure import draw_panel
-from .tracks import log_tracks, scales_for
+from .tracks import log_tracks, scales_for, track_name
+
+LITHOLOGY = ("GR", "SP", "CALI")  # by convention these stand on the left
+USUAL = (*LITHOLOGY, "RDEP", "RMED", "RSHA", "RHOB", "DPHI", "NPHI", "PE", "DT")
+HEIGHT = 9.0  # inches
 
 
 def draw_well(
@@ -22,7 +26,7 @@ def draw_well(
     top, base
         The measured depths to draw between, in the well's ``unit``; by default the whole log.
     curves
-        The logs to show; by default the conventional three tracks.
+        The logs to show; by default those of the usual logs that the well has, from gamma ray to sonic.
     """
     if not well.has_log:
         raise InputError(f"{well.name} has no log to draw")
@@ -37,5 +41,6 @@ def draw_well(
         asked = f"{window[0] / metres:g} to {window[1] / metres:g} {well.unit}"
         logged = f"{first / metres:g} to {last / metres:g}"
         raise InputError(f"{well.name} has no log from {asked}; give a top and a deeper base within {logged}")
-    tracks = log_tracks(well, curves, scales_for([well]))
-    return draw_panel(Panel([PanelWell(well, tracks, [], [])], unit=well.unit), window=window)
+    tracks = log_tracks(well, curves or [name for name in USUAL if name in well.curves] or None, scales_for([well]))
+    tracks.sort(key=lambda track: track_name(track) not in LITHOLOGY)
+    return draw_panel(Panel([PanelWell(well, tracks, [], [])], unit=well.unit), window=window, height=HEIGHT)

@@ -10,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from lithozone.model import Array, Field
+from lithozone.model import Array, Field, MissingData
 
 from .colours import SHADES
 from .places import well_paths
@@ -20,18 +20,7 @@ MOST_NAMED, MOST_CONTOURED = 45, 300
 
 
 @styled
-def draw_well_map(field: Field, *content: Any, **named: Any) -> Figure | None:
-    """Draw a map of the wells, or return None if none has a position. The arguments are those of ``plot_wells``."""
-    if not well_paths(field):
-        return None
-    figure = new_figure(5.5, 4.8)
-    plot_wells(figure.subplots(), field, *content, **named)
-    return figure
-
-
-@styled
-def plot_wells(
-    axes: Axes,
+def draw_well_map(
     field: Field,
     values: Mapping[str, float] | None = None,
     label: str = "",
@@ -39,8 +28,8 @@ def plot_wells(
     line: Sequence[str] = (),
     shades: Sequence[str] = SHADES["thickness"],
     places: Mapping[str, Array] | None = None,
-) -> None:
-    """Plot each well where its log ends, with its path, on axes in metres.
+) -> Figure:
+    """Draw a map of the wells, each where its log ends and with its path.
 
     Parameters
     ----------
@@ -56,6 +45,24 @@ def plot_wells(
         Easting and northing where each value belongs, such as at a top. Wells are plotted there instead, and the
         values are contoured unless they are too few or too many.
     """
+    if not well_paths(field):
+        raise MissingData("no well has a position, so there is no map to draw")
+    figure = new_figure(5.5, 4.8)
+    add_wells(figure.subplots(), field, values, label, groups, line, shades, places)
+    return figure
+
+
+def add_wells(
+    axes: Axes,
+    field: Field,
+    values: Mapping[str, float] | None = None,
+    label: str = "",
+    groups: Mapping[str, Sequence[str]] | None = None,
+    line: Sequence[str] = (),
+    shades: Sequence[str] = SHADES["thickness"],
+    places: Mapping[str, Array] | None = None,
+) -> None:
+    """Put the wells on axes in metres. The other arguments are those of ``draw_well_map``."""
     paths = well_paths(field)
     size = float(np.clip(9000 / max(len(paths), 1), 7, 60))
     bent = [np.vstack([path, [np.nan] * 2]) for path in paths.values() if len(path) > 1]

@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lithozone.model import Array, Field
+from lithozone.model import Array, Field, MissingData
 
 from .places import well_paths
 from .style import ACCENT, INK, MUTED, SERIES, WARNING, new_figure, styled
-from .well_map import plot_wells
+from .well_map import add_wells
 
 
 @styled
@@ -37,11 +37,11 @@ def draw_feature_images(well: str, zones: Sequence[str], features: Sequence[str]
 @styled
 def draw_reference_points(
     field: Field, points: Sequence[Sequence[float]], groups: Mapping[str, Sequence[str]], well: str
-) -> Figure | None:
+) -> Figure:
     """Map the wells by group, with the three reference points and their distances to one ``well``."""
     paths = well_paths(field)
     if not points or not paths:
-        return None
+        raise MissingData("no well has a position, so there are no reference points to draw")
     figure = new_figure(5.5, 4.85)
     axes = figure.subplots()
     corners = np.array(points)
@@ -54,7 +54,7 @@ def draw_reference_points(
             label += f": {np.linalg.norm(corner - paths[well][-1]) / 1000:.1f} km"
         outward = np.sign(corner[1] - corners[:, 1].mean())
         axes.annotate(label, corner, (0, 11 * outward), textcoords="offset points", ha="center", va="center", size=8)
-    plot_wells(axes, field, label=f"Reference points, and distances to {well}", groups=groups)
+    add_wells(axes, field, label=f"Reference points, and distances to {well}", groups=groups)
     for text in axes.texts[len(corners) :]:  # the triangle leaves too little room for every well's name
         text.set_visible(text.get_text() == well)
     axes.margins(0.11)

@@ -9,8 +9,8 @@ from lithozone.elastic.well_logs import amount_in_words
 from lithozone.learning.metrics import UNCLASSIFIED, class_report
 from lithozone.model import METRES, Field, counted
 from lithozone.plots.colours import facies_colours
-from lithozone.plots.elastic_wells import draw_gamma_crossplots, draw_pdfs, draw_tracks
-from lithozone.plots.facies_scores import confusion_figure
+from lithozone.plots.elastic_wells import draw_elastic_pdfs, draw_elastic_wells, draw_gamma_crossplots
+from lithozone.plots.facies_scores import draw_confusion
 
 from .page import Section
 
@@ -29,14 +29,14 @@ def pdfs_section(field: Field, model: ElasticClassifier, validation: ElasticVali
     )
     with_shear = "vpvs" in model.attributes
     caption = "Contours enclose 50% (thick) and 90% of each facies." if with_shear else "The highest curve wins."
-    section.figure(draw_pdfs(model, colours), "elastic-pdfs", caption)
+    section.figure(draw_elastic_pdfs(model, colours), "elastic-pdfs", caption)
     means = model.samples_.groupby("facies")[["ai", "vpvs"]].mean()
     table = pd.DataFrame(
         {"Facies": means.index, "Prior": model.priors_, "Impedance": means["ai"], "Vp/Vs": means["vpvs"]}
     ).dropna(axis=1, how="all")
     if validation:
         caption = f"On {validation.split}, from their logs. A cube, with its inversion error, will do worse."
-        section.figure(confusion_figure(validation.confusion, "Held out"), "elastic-confusion", caption)
+        section.figure(draw_confusion(validation.confusion, "Held out"), "elastic-confusion", caption)
         scores = class_report(validation.confusion)
         table = table.assign(**{"Found": scores["recall"], "Right when named": scores["precision"]})
     formats = {"Impedance": ",.0f", "Vp/Vs": ".2f"} | dict.fromkeys(["Prior", "Found", "Right when named"], ".0%")
@@ -78,7 +78,7 @@ def gamma_section(field: Field, check: GammaCheck) -> Section:
     section.table(table, f"Medians over {', '.join(wells)}.", formats=dict.fromkeys(table.columns[1:], ".2f"))
     curves = {"GR": "gr", "Same well": "same_well", "Other wells": "held_out"}
     colours = facies_colours(field, check.samples["facies"].unique())
-    panel = draw_tracks(field, check.samples, wells, {"Predicted": "facies"}, curves, "API", colours)
+    panel = draw_elastic_wells(field, check.samples, wells, {"Predicted": "facies"}, curves, "API", colours)
     section.figure(
         panel, "synthetic-gamma-tracks", "Measured gamma ray, with synthetic ones fitted in and out of the well."
     )

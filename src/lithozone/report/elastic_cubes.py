@@ -11,8 +11,8 @@ from lithozone.elastic.volume import FaciesVolume
 from lithozone.elastic.well_checks import WellChecks
 from lithozone.model import Field
 from lithozone.plots.colours import facies_colours
-from lithozone.plots.elastic_cubes import draw_sections, draw_slice
-from lithozone.plots.elastic_wells import draw_rock_physics, draw_tracks
+from lithozone.plots.elastic_cubes import draw_cube_sections, draw_cube_slice
+from lithozone.plots.elastic_wells import draw_elastic_wells, draw_rock_physics
 
 from .page import Section
 
@@ -45,16 +45,16 @@ def cubes_section(
         caption = "Each well shows its own facies, at the resolution of the cubes."
         if guessed := [name for name, rows in through_wells.wells.items() if rows["predicted"].any()]:
             caption += f" In {', '.join(guessed)} they are predicted from logs."
-        section.figure(draw_sections(volume, [through_wells], colours), "cube-well-section", caption)
+        section.figure(draw_cube_sections(volume, [through_wells], colours), "cube-well-section", caption)
     if lines:
-        section.figure(draw_sections(volume, lines, colours), "cube-inline-crossline")
+        section.figure(draw_cube_sections(volume, lines, colours), "cube-inline-crossline")
     if level:
         depths = checks.samples.groupby("well")["md"].median() if checks else pd.Series()
         places = [field.wells[str(name)].position(md)[0, :2] for name, md in depths.items()]
         wells = pd.DataFrame(places, depths.index, ["easting", "northing"])
         route = list(through_wells.wells) if through_wells else []
         caption = "The line is the section through the wells." if len(route) > 1 else ""
-        section.figure(draw_slice(volume, level, colours, wells, route), "cube-slice", caption)
+        section.figure(draw_cube_slice(volume, level, colours, wells, route), "cube-slice", caption)
     shares = volume.legend[1:].assign(share=volume.counts.to_numpy() / max(classified, 1), prior=volume.model.priors_)
     shares.columns = ["Code", "Facies", "Probability cube", "Share of the cube", "Prior"]
     caption = "The most likely facies overstates common facies and hides rare ones; for volumes, sum the probabilities."
@@ -115,7 +115,8 @@ def velocity_section(field: Field, volume: FaciesVolume, checks: WellChecks | No
         "weights the first by the facies' probabilities. The second turns porosity back into Vp, as a check. "
         f"Unclassified samples of the porosity cube hold the null value {NULL_POROSITY}."
     )
-    section.figure(draw_rock_physics(volume.model, colours), "rock-physics")
+    if volume.model.velocity_ or volume.model.porosity_:
+        section.figure(draw_rock_physics(volume.model, colours), "rock-physics")
     if checks is None or checks.samples["vp_from_cube"].isna().all():
         return section
     named = {
@@ -125,6 +126,8 @@ def velocity_section(field: Field, volume: FaciesVolume, checks: WellChecks | No
     section.key_figures({label: f"{r2:.2f}" for label, r2 in named.items() if pd.notna(r2)})
     facies = {"Well": "facies", "Cube": "cube_facies"}
     curves = {"Vp": "vp", "From log": "vp_from_log", "From cube": "vp_from_cube"}
-    panel = draw_tracks(field, checks.samples, wells or list(checks.by_well["well"]), facies, curves, "m/s", colours)
+    panel = draw_elastic_wells(
+        field, checks.samples, wells or list(checks.by_well["well"]), facies, curves, "m/s", colours
+    )
     caption = "Measured Vp at the cubes' resolution, and Vp modelled from the porosity log and from the porosity cube."
     return section.figure(panel, "velocity-check", caption)

@@ -7,8 +7,8 @@ import pandas as pd
 from lithozone.facies import FaciesComparison, FaciesValidation
 from lithozone.model import Field
 from lithozone.plots import facies_colours, zone_colours
-from lithozone.plots.facies_scores import comparison_figure, confusion_figure, roc_figure
-from lithozone.plots.facies_wells import TALLEST, facies_well_figure
+from lithozone.plots.facies_scores import draw_confusion, draw_method_comparison, draw_roc
+from lithozone.plots.facies_wells import TALLEST, draw_facies_well
 
 from .page import Section
 
@@ -30,12 +30,12 @@ def add_scores(section: Section, field: Field, validation: FaciesValidation, ste
     """Add a validation's confusion matrix, ROC curves and scores by facies."""
     colours = facies_colours(field, validation.confusion.index)
     section.figure(
-        confusion_figure(validation.confusion, "What each facies was called"),
+        draw_confusion(validation.confusion, "What each facies was called"),
         f"{stem}-confusion",
         "Right calls lie on the diagonal.",
     )
     section.figure(
-        roc_figure(validation.roc, colours, "Each facies against the rest"),
+        draw_roc(validation.roc, colours, "Each facies against the rest"),
         f"{stem}-roc",
         "An area under the curve (AUC) of 1 is perfect, and 0.5 is chance.",
     )
@@ -64,7 +64,7 @@ def add_validation(section: Section, field: Field, validation: FaciesValidation,
     add_scores(section, field, validation)
     accuracy, colours = validation.by_well.set_index("well")["accuracy"], facies_colours(field)
     for well in wells:
-        figure = facies_well_figure(field, well, validation.samples, colours)
+        figure = draw_facies_well(field, well, validation.samples, colours)
         section.figure(
             figure,
             f"facies-blind-{well}",
@@ -75,7 +75,7 @@ def add_validation(section: Section, field: Field, validation: FaciesValidation,
 
 def add_predicted_wells(section: Section, field: Field, predictions: pd.DataFrame, wells: Sequence[str]) -> Section:
     for well in wells:
-        figure = facies_well_figure(field, well, predictions, facies_colours(field))
+        figure = draw_facies_well(field, well, predictions, facies_colours(field))
         section.figure(figure, f"facies-{well}", f"{well}, which has no described facies. {_PART_SHOWN}")
     return section
 
@@ -130,7 +130,7 @@ def comparison_sections(field: Field, comparison: FaciesComparison) -> list[Sect
         f"{test.method}, with an accuracy of {best.summary['accuracy']:.0%}."
     )
     shown = table.rename(columns=_FIGURES)
-    overview = Section("Methods compared", summary).figure(comparison_figure(table), "methods")
+    overview = Section("Methods compared", summary).figure(draw_method_comparison(table), "methods")
     caption = f"With {best.split}. A sample that a method leaves unclassified, for want of a curve, counts as wrong."
     overview.table(shown, caption, formats=dict.fromkeys(shown.columns[1:], ".3f") | {"Classified": ".0%"})
     final = Section(f"Test of {test.method}", f"It was then scored once on those set aside. {test.in_words()}")

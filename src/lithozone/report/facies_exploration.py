@@ -1,10 +1,9 @@
 """The page of ``facies explore``."""
 
+from lithozone import plots
 from lithozone.facies import Exploration
 from lithozone.logs.derived import DERIVED
 from lithozone.model import Field
-from lithozone.plots import facies_colours
-from lithozone.plots import facies_exploration as draw
 
 from .facies import add_shifts
 from .page import Section
@@ -13,13 +12,15 @@ from .page import Section
 def exploration_sections(field: Field, found: Exploration) -> list[Section]:
     """Return sections on the logs, on the facies where there are any, and on the electrofacies."""
     labelled = found.ranking is not None
-    colours = facies_colours(field, found.cluster_means["electrofacies"])
+    colours = plots.facies_colours(field, found.cluster_means["electrofacies"])
     scope = "the samples with a described facies" if labelled else "all samples"
     logs = Section("The logs", f"{len(found.statistics)} curves were studied over {scope}.")
     formats = dict.fromkeys(found.statistics.columns[3:], ".4g") | {"count": ","}
     logs.table(found.statistics, "Values that no rock gives are left out.", formats=formats)
     logs.figure(
-        draw.correlation_figure(found.correlation), "correlation", "Curves that correlate closely repeat each other."
+        plots.draw_curve_correlation(found.correlation),
+        "correlation",
+        "Curves that correlate closely repeat each other.",
     )
     if len(found.derived):
         methods = found.derived.pivot(index="well", columns="curve", values="method").reset_index()
@@ -33,7 +34,7 @@ def exploration_sections(field: Field, found: Exploration) -> list[Section]:
     )
     electrofacies = Section("Electrofacies", summary)
     caption = "Neighbouring samples are near copies, so both criteria keep falling slowly; the knee is what counts."
-    electrofacies.figure(draw.criteria_figure(found.criteria, found.suggested), "aic-bic", caption)
+    electrofacies.figure(plots.draw_cluster_criteria(found.criteria, found.suggested), "aic-bic", caption)
     electrofacies.table(found.cluster_means, "The typical logs of each.", 40, {"share": ".0%"}, colours)
     if found.cluster_by_facies is not None:
         crossed = found.cluster_by_facies.reset_index(allow_duplicates=True)
@@ -48,8 +49,8 @@ def exploration_sections(field: Field, found: Exploration) -> list[Section]:
             found.class_counts.set_index("facies")["samples"],
             found.ranking.set_index("curve")["influence"],
         )
-        described.figure(draw.bars_figure(counts, "Samples of each facies", "Samples", colours), "class-counts")
-        described.figure(draw.bars_figure(influence, "Ranking of the curves", "Influence factor (%)"), "ranking")
+        described.figure(plots.draw_bars(counts, "Samples of each facies", "Samples", colours), "class-counts")
+        described.figure(plots.draw_bars(influence, "Ranking of the curves", "Influence factor (%)"), "ranking")
         described.table(found.class_counts, rows=64, formats={"share": ".1%", "samples": ","}, colours=colours)
         caption = "Influence is the mean of a curve's part of all F statistics and of all correlations."
         described.table(found.ranking, caption, formats={"coverage": ".0%", "f_statistic": ",.0f", "pearson": ".2f"})
@@ -59,10 +60,10 @@ def exploration_sections(field: Field, found: Exploration) -> list[Section]:
     everything = [c for c in found.correlation if c not in DERIVED and found.sample[c].notna().mean() >= 0.5]
     caption = "Kernel densities: the contours hold half and four fifths of each class."
     sections[1].heading("How the classes overlap").figure(
-        draw.pairs_figure(found.sample, common[:4], colours), "pairs", caption
+        plots.draw_pair_plots(found.sample, common[:4], colours), "pairs", caption
     )
     if len(common) >= 3:
         groups = {"All curves": everything or common, "The best three" if labelled else "Three curves": common[:3]}
         caption = "RadViz: each curve pulls a sample towards its anchor, the harder the higher it reads."
-        sections[1].figure(draw.radviz_figure(found.sample, groups, colours), "radviz", caption)
+        sections[1].figure(plots.draw_radviz(found.sample, groups, colours), "radviz", caption)
     return sections

@@ -62,7 +62,7 @@ def validation_section(field: Field, validation: Validation, importance: pd.Data
         "wells: those that a person placed inside a log. Two baselines use no logs: structure alone maps the top "
         "from the other wells, and the nearest well lends its level."
     )
-    section.figure(plots.draw_errors(validation), "tops-errors", "Errors against the interpreter's tops.")
+    section.figure(plots.draw_top_errors(validation), "tops-errors", "Errors against the interpreter's tops.")
     errors = validation.picks["error"].abs().groupby(validation.picks["well"]).mean().dropna().sort_values()
     if len(errors):
         ranks = {

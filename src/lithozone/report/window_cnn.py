@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from lithozone import plots
 from lithozone.model import METRES, Field
-from lithozone.plots import window_cnn as figures
 from lithozone.plots.colours import zone_colours
-from lithozone.plots.facies_scores import confusion_figure
+from lithozone.plots.facies_scores import draw_confusion
 from lithozone.plots.window_cnn_scan import draw_window_stages, draw_window_support
 from lithozone.tops.window_cnn import NamingEvaluation, WindowCNN, Zonation
 
@@ -42,13 +42,13 @@ def naming_section(field: Field, picker: WindowCNN, evaluation: NamingEvaluation
     formats = dict.fromkeys(["precision", "recall", "f1"], ".2f")
     section.table(evaluation.report, "Classification report", len(evaluation.report), formats, colours)
     for name, confusion in (("training", evaluation.training), (evaluation.held_out, evaluation.testing)):
-        figure = confusion_figure(confusion, f"{name.capitalize()} zones")
+        figure = draw_confusion(confusion, f"{name.capitalize()} zones")
         figure.axes[0].set_ylabel("Interpreter (zones)")
         section.figure(figure, f"window-cnn-confusion-{name}")
-    section.heading("Training").figure(figures.draw_training_curves(picker.history_), "window-cnn-training")
+    section.heading("Training").figure(plots.draw_training_curves(picker.history_), "window-cnn-training")
     _describe_inputs(section, field, picker)
     section.figure(
-        figures.draw_permutation_importance(evaluation.importance),
+        plots.draw_permutation_importance(evaluation.importance),
         "window-cnn-importance",
         "Mean and standard deviation over shuffles of one feature among the held-out images.",
     )
@@ -101,9 +101,10 @@ def _describe_inputs(section: Section, field: Field, picker: WindowCNN) -> None:
         return
     drawn, images = picker.images(field, fullest[:1])
     if len(drawn):
-        figure = figures.draw_feature_images(fullest[0], list(drawn["zone"]), features.names, images)
+        figure = plots.draw_feature_images(fullest[0], list(drawn["zone"]), features.names, images)
         section.figure(figure, "window-cnn-images")
     roles = zones.groupby("well")["role"].agg(lambda own: own.iloc[0] if own.nunique() == 1 else "interpreted")
     groups = {role.capitalize(): list(own.index) for role, own in roles.groupby(roles)}
     groups["Other"] = [name for name in field.wells if name not in roles]
-    section.figure(figures.draw_reference_points(field, features.points, groups, fullest[0]), "window-cnn-map")
+    if features.points and plots.well_paths(field):
+        section.figure(plots.draw_reference_points(field, features.points, groups, fullest[0]), "window-cnn-map")
