@@ -45,7 +45,7 @@ def test_the_order_agrees_with_every_well_however_sparse_the_picks(seed):
     random = np.random.default_rng(seed)
     depths = np.cumsum(random.exponential(30, (12, 8)), axis=1) + random.uniform(0, 2000, (12, 1))
     table = picks(*([(str(top), well[top]) for top in random.permutation(8)[:4]] for well in depths))
-    assert Stratigraphy.from_picks(table).findings == ()
+    assert {finding.kind for finding in Stratigraphy.from_picks(table).findings} <= {"order of tops guessed"}
 
 
 def test_wells_that_contradict_or_repeat_are_findings():

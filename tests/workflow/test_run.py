@@ -33,7 +33,7 @@ def test_a_run_in_feet_recovers_the_tops_and_says_what_it_skipped(command, tmp_p
     assert thickness.sum() == pytest.approx((true_tops(0)[-1] - true_tops(0)[0]) / 0.3048, abs=0.01)
 
     page, error = text_of(out / "report.html"), pd.read_csv(out / "blind-picks.csv")["error"].abs().mean()
-    assert f"picks were {error:.1f} ft from the interpreter's" in page
+    assert f"picks were {error:.2f} ft from the interpreter's" in page
     titles = ("Picks to check first", "Correlation panel", "Maps", "Tops in blind wells", "Data findings")
     places = [page.index(f"<h2>{title}") for title in titles]
     assert places == sorted(places)

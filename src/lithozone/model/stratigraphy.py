@@ -1,13 +1,18 @@
 """The order of tops, as the picks show it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from .findings import Finding
 from .units import Array
+
+SAME_DEPTH = 0.005  # metres
+_BASE = re.compile(r"(?<![a-z])base(?![a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,10 @@ class Stratigraphy:
             return cls(())
         names = list(placed["top"].unique())
         depths = placed.groupby(["well", "top"], sort=False)["md"].min().unstack()[names]
-        order = [names[top] for top in _best_order(depths.to_numpy())]
+        order = _settle_ties([names[top] for top in _best_order(depths.to_numpy())], depths)
         fixed = iter(name for name in dict.fromkeys(stated) if name in names)
         order = [next(fixed) if name in stated else name for name in order]
-        return cls(tuple(order), (*_repeats(placed), *_contradictions(depths[order])))
+        return cls(tuple(order), (*_repeats(placed), *_contradictions(depths[order]), *_guesses(depths[order], stated)))
 
 
 def in_order(depths: Array) -> Array:
@@ -67,6 +72,43 @@ def _best_order(depths: Array) -> list[int]:
                 others.insert(int(slots[np.abs(slots - now).argmin()]), top)
                 order, moved = others, True
     return order
+
+
+def _settle_ties(order: list[str], depths: pd.DataFrame) -> list[str]:
+    """Order the neighbours that no well shows one above the other. No swap contradicts a pick."""
+    order = list(order)
+    for number in range(len(order) - 1):
+        upper, lower = order[number : number + 2]
+        apart = (depths[lower] - depths[upper]).dropna()
+        if apart.empty:
+            outward = [*reversed(order[:number]), *order[number + 2 :]]
+            swap = _usually_deeper(depths, upper, lower, outward)
+        else:  # a zone is named for the last top at a depth, and a base opens no zone
+            is_base = _BASE.search(lower) and not _BASE.search(upper)
+            swap = bool(is_base and (apart.abs() < SAME_DEPTH).all())
+        if swap:
+            order[number : number + 2] = lower, upper
+    return order
+
+
+def _usually_deeper(depths: pd.DataFrame, top: str, other: str, references: Sequence[str]) -> bool:
+    """Compare two tops by their median depths below the first reference that each shares wells with."""
+    for reference in references:
+        below, other_below = ((depths[name] - depths[reference]).dropna() for name in (top, other))
+        if len(below) and len(other_below):
+            return bool(below.median() > other_below.median())
+    return False
+
+
+def _guesses(depths: pd.DataFrame, stated: Sequence[str]) -> list[Finding]:
+    message = (
+        "no well has both {} and {}, so they are put in that order by their depths; if it is wrong, set zone_order"
+    )
+    return [
+        Finding("order of tops guessed", message.format(upper, lower) + " in lithozone.toml", "note")
+        for upper, lower in pairwise(depths.columns)
+        if not (depths[upper].notna() & depths[lower].notna()).any() and not {upper, lower} <= set(stated)
+    ]
 
 
 def _repeats(placed: pd.DataFrame) -> list[Finding]:

@@ -29,7 +29,9 @@ from .panel_figure import draw_panel as draw_panel
 from .places import across_field as across_field
 from .places import along_section as along_section
 from .places import beside_support as beside_support
+from .places import common_tops as common_tops
 from .places import interpreted_wells as interpreted_wells
+from .places import main_tops as main_tops
 from .places import nearest_wells as nearest_wells
 from .places import typical_section as typical_section
 from .places import usual_datum as usual_datum

@@ -1,7 +1,7 @@
 """The correlation panel as data. Matplotlib and the workbench's canvas both draw this one description."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -15,7 +15,7 @@ from .colours import zone_colours
 from .tracks import Track, log_tracks, scales_for
 
 #: A well's depth grid in metres, and each top's probability on it.
-Posterior = tuple[Array, Mapping[str, Array]]
+TopProbabilities = tuple[Array, Mapping[str, Array]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +35,12 @@ class Mark:
 
 @dataclass(frozen=True)
 class Zone:
+    """A zone in a well, in metres. An ``open_ended`` one has no top under it, and its ``base`` is the log's."""
+
     name: str
     top: float
     base: float
+    open_ended: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +81,7 @@ def build_panel(
     extra: Mapping[str, Sequence[Track]] | None = None,
     curves: Sequence[str] | None = None,
     unit: str | None = None,
-    posteriors: Mapping[str, Posterior] | None = None,
+    posteriors: Mapping[str, TopProbabilities] | None = None,
 ) -> Panel:
     """Describe a correlation panel of the named wells, with the field's own tops.
 
@@ -115,7 +118,7 @@ def well_column(
     tracks: Sequence[Track],
     picks: pd.DataFrame | None,
     order: Sequence[str],
-    posterior: Posterior | None = None,
+    posterior: TopProbabilities | None = None,
 ) -> PanelWell:
     """Return one well of a panel: the tracks, with its own and its picked tops, and zones in this ``order``."""
     own = field.tops[field.tops["well"] == well.name].dropna(subset="md")
@@ -166,15 +169,23 @@ def hang(columns: Sequence[PanelWell], datum: str = "md") -> list[DepthAxis]:
     return hung
 
 
-def default_window(columns: Sequence[PanelWell], hung: Sequence[DepthAxis]) -> tuple[float, float]:
-    """Return the part of the vertical axis that holds the tops with a margin or, without tops, the logs."""
+def default_window(
+    columns: Sequence[PanelWell], hung: Sequence[DepthAxis], tops: Collection[str] | None = None
+) -> tuple[float, float]:
+    """Return the part of the vertical axis that holds the tops, or these, with a margin; without tops, the logs."""
     pairs = list(zip(columns, hung, strict=True))
-    tops = [float(path.at(mark.md)) for column, path in pairs for mark in column.marks if mark.kind != "other"]
+    levels = [
+        float(path.at(mark.md))
+        for column, path in pairs
+        for mark in column.marks
+        if mark.kind != "other" and (tops is None or mark.top in tops)
+    ]
     logs = [float(path.at(column.well.md[end])) for column, path in pairs if len(column.well.md) for end in (0, -1)]
-    if not tops:
+    if not levels:
         return (min(logs), max(*logs, min(logs) + 1)) if logs else (0.0, 100.0)
-    margin = max(0.15 * (max(tops) - min(tops)), 10.0 if len(tops) > len(columns) else 40.0)
-    return min(tops) - margin, max(tops) + 1.3 * margin
+    margin = max(0.15 * (max(levels) - min(levels)), 10.0 if len(levels) > len(columns) else 40.0)
+    deepest = max(*logs, *levels, levels[0]) + 0.2 * margin  # below it there is nothing to show
+    return min(levels) - margin, min(max(levels) + 1.3 * margin, deepest)
 
 
 def close_reach(columns: Sequence[PanelWell]) -> float:
@@ -183,13 +194,24 @@ def close_reach(columns: Sequence[PanelWell]) -> float:
     return float(np.clip(2 * np.median(thicknesses or [20]), 15, 150))
 
 
-def distances(columns: Sequence[PanelWell]) -> list[str]:
-    """Return the distance between each well and the next at their first tops, in words; empty where unknown."""
-    places = [column.well.position(column.marks[0].md if column.marks else 0.0)[0, :2] for column in columns]
-    apart = np.hypot(*np.diff(np.reshape(places, (-1, 2)), axis=0).T)
-    return [
-        "" if np.isnan(far) else f"{far:.0f} m" if far < 995 else f"{far / 1000:.{int(far < 1e4)}f} km" for far in apart
-    ]
+def distances(columns: Sequence[PanelWell], tops: Collection[str] = ()) -> list[str]:
+    """Return the distance between each well and the next, in words; empty where unknown.
+
+    Wells from one platform part with depth, so it is measured at the deepest of ``tops`` that both have; failing
+    that at the deepest top that they share, and failing that where their logs end.
+    """
+    words = []
+    for pair in pairwise(columns):
+        own, others = ({mark.top: mark.md for mark in reversed(column.marks)} for column in pair)
+        shared = [top for top in own if top in others]
+        if top := max([top for top in shared if top in tops] or shared, key=own.__getitem__, default=None):
+            depths = [own[top], others[top]]
+        else:
+            depths = [max(column.well.md[-1:], default=0.0) for column in pair]
+        here, there = (column.well.position(md)[0, :2] for column, md in zip(pair, depths, strict=True))
+        far = np.hypot(*(there - here))
+        words.append("" if np.isnan(far) else f"{far:.0f} m" if far < 995 else f"{far / 1000:.{int(far < 1e4)}f} km")
+    return words
 
 
 def check_datum(panel: Panel, datum: str) -> None:
@@ -210,6 +232,7 @@ def _zones(well: Well, marks: Sequence[Mark], order: Sequence[str]) -> list[Zone
         return []
     edges = [*(depths[name] for name in present), max([*well.md[-1:], *depths.values()])]
     zones = [Zone(name, float(top), float(base)) for name, (top, base) in zip(present, pairwise(edges), strict=True)]
+    zones[-1] = replace(zones[-1], open_ended=True)
     for number in range(order.index(present[0]), order.index(present[-1])):
         if order[number] not in depths:
             closes = float(next(depths[name] for name in order[number:] if name in depths))
@@ -217,7 +240,7 @@ def _zones(well: Well, marks: Sequence[Mark], order: Sequence[str]) -> list[Zone
     return zones
 
 
-def _trimmed(posterior: Posterior | None, top: str) -> tuple[Array, Array] | None:
+def _trimmed(posterior: TopProbabilities | None, top: str) -> tuple[Array, Array] | None:
     if posterior is None or not np.any(posterior[1].get(top, 0)):
         return None
     md, share = posterior[0], posterior[1][top] / np.max(posterior[1][top])

@@ -11,6 +11,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from lithozone.model import METRES
@@ -24,8 +25,10 @@ from .tracks import CurveTrack, round_step
 DEPTH_WIDTH, GAP, PEAK = 0.36, 0.42, 0.2  # inches
 AXIS_WIDTH, EDGE = 0.62, 0.1  # inches left of the first well, with the panel's own axis and without
 TRACK_INCHES = (0.46, 1.6)  # the narrowest and the widest that a usual track is drawn
+WIDEST_BAND = 0.12  # of the view; wider ranges would overlap and hide the zones, so they get only their bracket
 FRAME, CONTACT = "#8d99a5", "#1d7fd1"
 _LINES = {"given": "-", "accepted": "-", "picked": (0, (3.0, 1.6)), "other": (0, (1.0, 1.4))}
+_BRACKET = Path([(0.25, 1), (-0.25, 1), (-0.25, -1), (0.25, -1)])
 _KINDS = {
     "given": "Interpreter's top",
     "accepted": "Accepted pick",
@@ -61,11 +64,17 @@ def draw_panel(
     check_datum(panel, datum)
     hung = hang(panel.columns, datum)
     window = window or default_window(panel.columns, hung)
-    names = {mark.top for column in panel.columns for mark in column.marks}
-    margin = EDGE + max((PEAK + 0.066 * len(name) for name in names), default=0)
+    in_view = [
+        mark
+        for column, depth_axis in zip(panel.columns, hung, strict=True)
+        for mark in column.marks
+        if window[0] <= depth_axis.at(mark.md) <= window[1]
+    ]
+    names = {mark.top for mark in in_view}
+    margin = EDGE + max((PEAK + 0.072 * len(name) for name in names), default=0)
     left = EDGE if datum == "md" else AXIS_WIDTH  # each well has its own column of measured depths
     placed = _lay_out(panel.columns, hung, window, room=11 - left - margin)
-    span, keys = placed[-1].right, _legend(panel)
+    span, keys = placed[-1].right, _legend(panel, in_view)
     width = max(left + span + margin, 4.0 if keys else 0.0)
     rows = int(sum(0.56 + 0.056 * len(name) for name in keys) / width) + 1
     foot = 0.12 + 0.2 * rows
@@ -79,7 +88,7 @@ def draw_panel(
     for one in placed:
         _draw_well(axes, one, panel, window, body)
         _draw_head(head, one, panel.unit, scales)
-    for (one, other), apart in zip(pairwise(placed), distances(panel.columns), strict=True):
+    for (one, other), apart in zip(pairwise(placed), distances(panel.columns, names), strict=True):
         _draw_between(axes, one, other, panel)
         head.text((one.right + other.left) / 2, 0.06, apart, size=6.5, color=MUTED, ha="center")
     _name_tops(axes, placed, panel, window, body)
@@ -121,9 +130,11 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
     axes.vlines(edges, *window, color=FRAME, lw=0.5, zorder=4, clip_on=False)
     axes.hlines(window[1], one.left, one.right, color=FRAME, lw=0.5, zorder=4, clip_on=False)
 
-    first, last = np.interp(window, one.depth_axis.level, one.depth_axis.md) / METRES[panel.unit]
+    deepest = max([*one.column.well.md[-1:], *(mark.md for mark in one.column.marks)], default=0.0)
+    shown = np.interp(window, one.depth_axis.level, one.depth_axis.md)
+    first, last = np.clip(shown, min([0.0, *one.column.well.md[:1]]), deepest) / METRES[panel.unit]
     step = round_step((window[1] - window[0]) / METRES[panel.unit], body * 2.2)
-    depths = np.arange(np.ceil(first / step), last / step)[:400] * step
+    depths = np.arange(np.ceil(first / step), last / step)[:400] * step + 0.0  # never -0
     above = window[0] - (window[1] - window[0]) * 0.07 / body
     labelled = []
     for depth, level in zip(depths, one.depth_axis.at(depths * METRES[panel.unit]), strict=True):
@@ -133,18 +144,19 @@ def _draw_well(axes: Axes, one: _Placed, panel: Panel, window: tuple[float, floa
             above = level
     axes.hlines(labelled, one.left + DEPTH_WIDTH, one.right, color=RULE, lw=0.35, zorder=1.8)
     for mark in one.column.marks:
-        _draw_mark(axes, one, mark, panel)
+        _draw_mark(axes, one, mark, panel, window)
 
 
-def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
+def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel, window: tuple[float, float]) -> None:
     level, start = float(one.depth_axis.at(mark.md)), one.left + DEPTH_WIDTH
     colour = _line_colour(mark, panel)
     if any(other.top == mark.top and other.kind == "picked" for other in one.column.marks) and mark.kind != "picked":
         colour = INK  # a blind well: the answer is drawn in ink beside our pick
     if mark.high > mark.low:
         low, high = one.depth_axis.at([mark.low, mark.high])
-        box = Rectangle((start, low), one.right - start, high - low, color=panel.colours[mark.top], lw=0)
-        axes.add_artist(box).set(alpha=0.28, zorder=1.5)  # behind the logs, whose shading must stay true
+        if high - low <= WIDEST_BAND * (window[1] - window[0]):
+            box = Rectangle((start, low), one.right - start, high - low, color=panel.colours[mark.top], lw=0)
+            axes.add_artist(box).set(alpha=0.28, zorder=1.5)  # behind the logs, whose shading must stay true
         x = start + 0.04 + 0.05 * (one.column.marks.index(mark) % 2)
         axes.plot([x + 0.03, x, x, x + 0.03], [low, low, high, high], color=colour, lw=1, zorder=5)
     if mark.posterior is not None:
@@ -160,7 +172,7 @@ def _draw_mark(axes: Axes, one: _Placed, mark: Mark, panel: Panel) -> None:
 def _draw_head(head: Axes, one: _Placed, unit: str, scales: float) -> None:
     width = one.right - one.left
     name = one.column.well.name + (f" ({one.depth_axis.note})" if one.depth_axis.note else "")
-    size = min(8.5, width * 120 / len(name))
+    size = min(8.5, width * 98 / len(name))
     head.add_artist(Rectangle((one.left, 0), width, scales + 0.24, fc="none", ec=FRAME, lw=0.5, clip_on=False))
     head.add_artist(Rectangle((one.left, scales), width, 0.24, color="#243442", lw=0.5, clip_on=False))
     head.text(one.left + width / 2, scales + 0.115, name, size=size, weight="bold", c="w", ha="center", va="center")
@@ -177,6 +189,11 @@ def _draw_between(axes: Axes, one: _Placed, other: _Placed, panel: Panel) -> Non
         if zone.name in beyond:
             near = one.depth_axis.at([zone.top, zone.base])
             far = other.depth_axis.at([beyond[zone.name].top, beyond[zone.name].base])
+            # A log that ends inside a zone does not show it thinning, so only the part drilled is correlated.
+            if zone.open_ended:
+                far[1] = min(far[1], far[0] + near[1] - near[0])
+            if beyond[zone.name].open_ended:
+                near[1] = min(near[1], near[0] + far[1] - far[0])
             shapes.append([(one.right, near[0]), (other.left, far[0]), (other.left, far[1]), (one.right, near[1])])
             fills.append(blend(panel.colours[zone.name], "#ffffff", 0.55))
             lines.append(blend(panel.colours[zone.name], "#000000", 0.25))
@@ -224,15 +241,14 @@ def _line_colour(mark: Mark, panel: Panel) -> str:
     return CONTACT if mark.kind == "other" else blend(panel.colours.get(mark.top, MUTED), "#000000", 0.3)
 
 
-def _legend(panel: Panel) -> dict[str, Artist]:
-    marks = [mark for column in panel.columns for mark in column.marks]
+def _legend(panel: Panel, marks: Sequence[Mark]) -> dict[str, Artist]:
     keys: dict[str, Artist] = {
         name: Line2D([], [], color=CONTACT if kind == "other" else INK, lw=1.1, ls=_LINES[kind])
         for kind, name in _KINDS.items()
         if any(mark.kind == kind for mark in marks)
     }
     if any(mark.high > mark.low for mark in marks):
-        keys["80% range"] = Patch(color=RULE)
+        keys["80% range"] = Line2D([], [], color=INK, marker=_BRACKET, markersize=9, mfc="none", lw=0)
     if any(mark.posterior for mark in marks):
         keys["Probability"] = Line2D([], [], color=MUTED, marker=">", lw=0)
     for track in (track for column in panel.columns for track in column.tracks if not isinstance(track, CurveTrack)):

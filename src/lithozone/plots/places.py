@@ -7,6 +7,8 @@ import numpy as np
 from lithozone.model import Array, Field
 
 MAP_MARGIN, LEAST_MAP_MARGIN = 0.25, 1000.0  # of the logged wells' extent, and in metres
+OVERBURDEN = 1 / 3  # of the picked section
+MOST_WELLS = 0.8  # of those that have the most widely picked top
 
 
 def well_paths(field: Field, names: Iterable[str] | None = None) -> dict[str, Array]:
@@ -76,11 +78,33 @@ def beside_support(field: Field, name: str, top: str, support: Iterable[str], co
     return [*others[:1], name, *others[1:count]]
 
 
-def usual_datum(field: Field, names: Sequence[str]) -> str:
-    """Return the shallowest top that most of these wells have, to flatten them on; ``md`` if they have none."""
-    picked = field.zone_tops.dropna(subset="md")
+def main_tops(field: Field) -> list[str]:
+    """Return the tops of the interval that is picked most closely, in order: all but those of the overburden.
+
+    The overburden ends with a zone that takes up a third of the picked section, and has most of the tops below it.
+    """
+    order = list(field.stratigraphy.order)
+    if len(order) < 2:
+        return order
+    depths = field.zone_tops.groupby(["well", "top"])["md"].min().unstack()[order]
+    thickness = depths.ffill(axis=1).diff(axis=1).where(depths.notna()).median().fillna(0).clip(lower=0).to_numpy()[1:]
+    thick = [zone for zone in range(len(order) // 2 - 1) if thickness[zone] > OVERBURDEN * thickness.sum()]
+    return order[max(thick, default=-1) + 1 :]
+
+
+def common_tops(field: Field, names: Sequence[str]) -> list[str]:
+    """Return the tops that most of these wells have, in order: the main tops, or others if they have none of those."""
+    picked = field.zone_tops.dropna(subset="md").drop_duplicates(["well", "top"])
     counts = picked.loc[picked["well"].isin(names), "top"].value_counts()
-    return next((top for top in field.stratigraphy.order if counts.get(top, 0) >= 0.7 * counts.max()), "md")
+    held = [top for top in main_tops(field) if top in counts] or [
+        top for top in field.stratigraphy.order if top in counts
+    ]
+    return [top for top in held if counts[top] >= MOST_WELLS * counts[held].max()]
+
+
+def usual_datum(field: Field, names: Sequence[str]) -> str:
+    """Return the shallowest of the wells' common tops, to flatten them on; ``md`` if they have none."""
+    return next(iter(common_tops(field, names)), "md")
 
 
 def interpreted_wells(field: Field) -> set[str]:

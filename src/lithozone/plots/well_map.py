@@ -17,6 +17,8 @@ from .places import well_paths
 from .style import INK, MUTED, SERIES, new_figure, styled
 
 MOST_NAMED, MOST_CONTOURED = 45, 300
+NAME_SIZE = 6.0  # points
+MAP_POINTS = 225.0  # that the wells span on the page at least; the layout is not known until the map is drawn
 
 
 @styled
@@ -28,6 +30,7 @@ def draw_well_map(
     line: Sequence[str] = (),
     shades: Sequence[str] = SHADES["thickness"],
     places: Mapping[str, Array] | None = None,
+    limits: tuple[float, float] | None = None,
 ) -> Figure:
     """Draw a map of the wells, each where its log ends and with its path.
 
@@ -44,11 +47,13 @@ def draw_well_map(
     places
         Easting and northing where each value belongs, such as at a top. Wells are plotted there instead, and the
         values are contoured unless they are too few or too many.
+    limits
+        The values at the two ends of the colour scale; by default those of the wells.
     """
     if not well_paths(field):
         raise MissingData("no well has a position, so there is no map to draw")
     figure = new_figure(5.5, 4.8)
-    add_wells(figure.subplots(), field, values, label, groups, line, shades, places)
+    add_wells(figure.subplots(), field, values, label, groups, line, shades, places, limits)
     return figure
 
 
@@ -61,6 +66,7 @@ def add_wells(
     line: Sequence[str] = (),
     shades: Sequence[str] = SHADES["thickness"],
     places: Mapping[str, Array] | None = None,
+    limits: tuple[float, float] | None = None,
 ) -> None:
     """Put the wells on axes in metres. The other arguments are those of ``draw_well_map``."""
     paths = well_paths(field)
@@ -74,7 +80,8 @@ def add_wells(
     shown = [name for members in groups.values() for name in members if name in paths]
     known = {name: values[name] for name in shown if values and np.isfinite(values.get(name, np.nan))}
     ramp = LinearSegmentedColormap.from_list("map", list(shades))
-    norm = Normalize(*np.percentile(list(known.values()) or [0, 1], [2, 98] if len(known) > 100 else [0, 100]))
+    spanned = np.percentile(list(known.values()) or [0, 1], [2, 98] if len(known) > 100 else [0, 100])
+    norm = Normalize(*(limits or spanned))
     for number, (title, members) in enumerate(groups.items()):
         look: dict[str, Any] = {"s": size, "marker": "oDs^v"[number % 5], "linewidths": size / 100, "zorder": 3}
         if any(name in paths for name in members):
@@ -88,9 +95,8 @@ def add_wells(
         axes.figure.colorbar(key, ax=axes, shrink=0.75, aspect=28, pad=0.02).ax.spines[:].set_visible(False)
         if places and 6 <= len(known) <= MOST_CONTOURED:
             _contour(axes, _ends(paths, list(known)), list(known.values()), key)
-    for name in shown if len(shown) <= MOST_NAMED else [name for name in line[:1] if name in paths]:
-        text = axes.annotate(name, paths[name][-1], (0, 5.5), textcoords="offset points", size=6, ha="center")
-        text.set_in_layout(False)
+    to_name = [*line, *shown] if len(shown) <= MOST_NAMED else line[:1]
+    _name_wells(axes, {name: paths[name][-1] for name in to_name if name in paths}, size)
     if any(groups) and shown:
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3, handletextpad=0.1)
     for axis in (axes.xaxis, axes.yaxis):
@@ -103,6 +109,26 @@ def add_wells(
     axes.margins(0.07)
     axes.spines[:].set_visible(True)
     axes.grid()
+
+
+def _name_wells(axes: Axes, ends: Mapping[str, Array], symbol_area: float) -> None:
+    """Put each name on a side of its well where it covers no other name or well, or else leave it out."""
+    if not ends:
+        return
+    points_per_metre = MAP_POINTS / max(*axes.dataLim.size, 1.0)
+    radius = np.sqrt(symbol_area) / 2
+    centres = np.array(list(ends.values())) * points_per_metre
+    halves = np.full(centres.shape, radius)  # of each box that is taken: first the wells, then their names
+    for (name, end), centre in zip(ends.items(), centres.copy(), strict=True):
+        half = np.array([0.32 * NAME_SIZE * len(name), 0.62 * NAME_SIZE])
+        inward = 1 if end[0] < axes.dataLim.intervalx.mean() else -1  # so that it stays inside the frame
+        for side in ((0, 1), (0, -1), (inward, 0)):
+            offset = side * (half + radius + 0.5)
+            if (np.abs(centres - centre - offset) >= halves + half).any(axis=1).all():
+                look: dict[str, Any] = {"size": NAME_SIZE, "ha": "center", "va": "center", "in_layout": False}
+                axes.annotate(name, tuple(end), tuple(offset), textcoords="offset points", **look)
+                centres, halves = np.vstack([centres, centre + offset]), np.vstack([halves, half])
+                break
 
 
 def _contour(axes: Axes, places: Array, values: Sequence[float], key: ScalarMappable) -> None:

@@ -54,7 +54,7 @@ def draw_reference_points(
             label += f": {np.linalg.norm(corner - paths[well][-1]) / 1000:.1f} km"
         outward = np.sign(corner[1] - corners[:, 1].mean())
         axes.annotate(label, corner, (0, 11 * outward), textcoords="offset points", ha="center", va="center", size=8)
-    add_wells(axes, field, label=f"Reference points, and distances to {well}", groups=groups)
+    add_wells(axes, field, label=f"Reference points, and distances to {well}", groups=groups, line=[well])
     for text in axes.texts[len(corners) :]:  # the triangle leaves too little room for every well's name
         text.set_visible(text.get_text() == well)
     axes.margins(0.11)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lithozone import plots, tops
 from lithozone.model import Array, Field
+from lithozone.tops.zones import zone_under
 
 from .page import Section
 
@@ -29,9 +30,11 @@ def map_values(
         values, label = 100 * (1 - doubt), "Confidence (%)" if top else "Confidence, worst top (%)"
     elif kind == "thickness":
         zones = tops.zone_thicknesses(field, picks)
-        absent = tops.wells_without_zone(picks, top)
-        values = zones[zones["zone"] == top].groupby("well")["thickness_tvd"].first()
-        values, label = values.combine_first(pd.Series(0.0, index=absent)), f"Vertical thickness ({unit})"
+        zone = zone_under(field, top)
+        absent = tops.wells_without_zone(picks, zone)
+        values = zones[zones["zone"] == zone].groupby("well")["thickness_tvd"].first()
+        values = values.combine_first(pd.Series(0.0, index=absent))
+        label = f"Vertical thickness ({unit})" if zone == top else f"Vertical thickness of {zone} ({unit})"
     else:
         rows = picks[picks["top"] == top]
         depth = "tvdss" if rows["tvdss"].notna().any() else "md"
@@ -46,32 +49,31 @@ def top_places(picks: pd.DataFrame, top: str) -> dict[str, Array]:
 
 
 def maps_section(field: Field, picks: pd.DataFrame, queue: pd.DataFrame, line: Sequence[str]) -> Section:
-    """Map the wells with the line of the panel, confidence, the most often picked top and the thickest zone."""
+    """Map the wells with the line of the panel, confidence, and a top and a zone of the main interval."""
     section = Section("Maps")
-    placed = picks.dropna(subset="md")
-    if not plots.well_paths(field) or placed.empty:
+    placed, paths = picks.dropna(subset="md"), plots.well_paths(field)
+    if not paths or placed.empty:
         return section.text("There are no maps, since no well has both a position and a top.")
-    done = plots.interpreted_wells(field)
+    done = plots.interpreted_wells(field) | {name for name, well in field.wells.items() if well.finished}
     groups = {"Interpreted": [name for name in field.wells if name in done]}
     groups["Picked"] = [name for name in placed["well"].unique() if name not in done]
     groups["No tops"] = sorted(set(field.wells).difference(*groups.values()))
-    caption = "Wells where their logs end, and the line of the correlation panel."
+    caption = "Wells where their logs end, and the line of the correlation panel. Crowded names are left out."
     section.figure(plots.draw_well_map(field, None, "Wells", groups, line), "map-wells", caption)
 
     def add(kind: MapKind, top: str, caption: str) -> None:
         values, label = map_values(field, picks, queue, kind, top)
         if values:
             title = f"{top}: {label}" if top else label
-            figure = plots.draw_well_map(field, values, title, groups, (), plots.SHADES[kind], top_places(picks, top))
-            section.figure(figure, f"map-{kind}", caption)
+            places, limits = top_places(picks, top), (0, 100) if kind == "confidence" else None
+            figure = plots.draw_well_map(field, values, title, groups, (), plots.SHADES[kind], places, limits)
+            blank = " White wells have no value." if any(name not in values for name in paths) else ""
+            section.figure(figure, f"map-{kind}", caption + blank)
 
     add("confidence", "", "Low values mark the wells to look at first.")
-    add(
-        "depth",
-        plots.usual_datum(field.with_picks(picks), list(field.wells)),
-        "Given and picked tops, each where its well meets it.",
-    )
-    thickness = tops.zone_thicknesses(field, picks).groupby("zone")["thickness_tvd"].sum()
-    if thickness.any():
-        add("thickness", thickness.idxmax(), "The thickest zone. The workbench maps every top and zone.")
+    if common := plots.common_tops(field.with_picks(picks), list(field.wells)):
+        add("depth", common[len(common) // 2], "A top in the middle of the picked interval, where each well meets it.")
+    thickness = tops.zone_thicknesses(field, picks).groupby("zone")["thickness_tvd"].median().reindex(common)
+    if thickness.max() > 0:
+        add("thickness", thickness.idxmax(), "The interval's thickest zone. The workbench maps every top and zone.")
     return section

@@ -5,10 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from lithozone import io, plots
-from lithozone.model import Field
+from lithozone.model import Field, counted
 from lithozone.tops import Validation
 
 from .page import Section, write_page
+
+FEW_SCORED = 10  # wells; under this, one bad well decides the figures
 
 
 def write_tops_validation(
@@ -29,16 +31,25 @@ def write_tops_validation(
 
 def accuracy_in_words(validation: Validation) -> str:
     figures, unit = validation.summary, validation.unit
-    opening = f"In {figures['wells']:,} wells picked blind, with their own tops hidden,"
+    opening = f"In {counted(figures['wells'], 'well')} picked blind, with their own tops hidden,"
     if not figures["found"]:
         return f"{opening} no top was found."
-    baseline = f" Mapping the structure alone is {figures['structure_mae']:.1f} {unit} off."
-    return (
-        f"{opening} picks were {figures['mae']:.1f} {unit} from the interpreter's on average, and "
+    sentences = [
+        f"{opening} picks were {_length(figures['mae'], unit)} from the interpreter's on average, and "
         f"{figures['hit_rate']:.0%} of the tops were within {validation.tolerance:g} {unit}."
-        f"{baseline if pd.notna(figures['structure_mae']) else ''} "
-        f"The 80% ranges held {figures['coverage80']:.0%} of the time."
-    )
+    ]
+    if pd.notna(structure := figures["structure_mae"]):
+        verdict = ", so on average the picks are no better than that" if structure <= figures["mae"] else ""
+        sentences.append(f"Mapping the structure alone is {_length(structure, unit)} off{verdict}.")
+    sentences.append(f"The 80% ranges held {figures['coverage80']:.0%} of the time.")
+    if figures["wells"] < FEW_SCORED:
+        sentences.append("With so few wells, these figures and the ranges are rough.")
+    return " ".join(sentences)
+
+
+def _length(value: float, unit: str) -> str:
+    """Write an error to about three figures, the same wherever it stands."""
+    return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {unit}"
 
 
 def headline(validation: Validation) -> dict[str, str]:
@@ -46,8 +57,8 @@ def headline(validation: Validation) -> dict[str, str]:
     if not figures["found"]:
         return {}
     return {
-        "Mean error in blind wells": f"{figures['mae']:.2f} {unit}",
-        "Median error": f"{figures['median']:.2f} {unit}",
+        "Mean error in blind wells": _length(figures["mae"], unit),
+        "Median error": _length(figures["median"], unit),
         f"Of tops within {validation.tolerance:g} {unit}": f"{figures['hit_rate']:.0%}",
         "Inside their 80% range": f"{figures['coverage80']:.0%}",
     }
@@ -78,21 +89,26 @@ def validation_section(field: Field, validation: Validation, importance: pd.Data
 
     names = {
         **{"top": "Top", "picks": "Picks", "found": "Found", "mae": f"Mean error ({unit})"},
-        **{"median": f"Median ({unit})", "hit_rate": f"Within {validation.tolerance:g} {unit}"},
-        **{"coverage80": "Range held", "width80": f"Range ({unit})"},
+        **{"median": f"Median ({unit})", "hit_rate": f"Within {validation.tolerance:g}\u00a0{unit}"},
+        **{"coverage80": "Range held", "width80": f"Range width ({unit})"},
         **{"structure_mae": f"Structure alone ({unit})", "nearest_well_mae": f"Nearest well ({unit})"},
     }
     table = pd.concat([validation.by_top, pd.DataFrame([{"top": "All tops", **figures}])])[list(names)]
     formats = dict.fromkeys(list(names.values())[2:], ".2f")
     formats |= {names[column]: ".0%" for column in ("found", "hit_rate", "coverage80")}
-    caption = "Errors are of the tops that were found; a top that was not counts as a miss."
+    caption = (
+        "Errors are of the tops that were found; a top that was not counts as a miss. "
+        "The last two columns are the mean errors of the baselines."
+    )
     section.table(table.rename(columns=names), caption, len(table), formats, plots.zone_colours(field))
 
     importance = validation.importance if importance is None else importance
     if importance is not None and len(importance) > 1:
         rise = f"Rise in mean error without it ({unit})"
         table = importance[["curve", "importance"]].set_axis(["Curve", rise], axis=1)
-        section.table(
-            table, "What each curve adds, found by withholding it from the blind wells.", formats={rise: "+.2f"}
+        caption = (
+            "What each curve adds, found by withholding it from the blind wells. A curve near or below zero adds "
+            "nothing to the others, and a few large errors can swing these means."
         )
+        section.table(table, caption, formats={rise: "+.2f"})
     return section

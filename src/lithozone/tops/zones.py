@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone.model import METRES, Field, Well, zones_at
+from lithozone.model.stratigraphy import SAME_DEPTH
 
 THICKNESS_COLUMNS = ["well", "zone", "top", "base", "thickness_md", "thickness_tvd", "unit", "status"]
 
@@ -24,6 +25,24 @@ def zone_thicknesses(field: Field, picks: pd.DataFrame) -> pd.DataFrame:
         for zone, row, kind in zip(tops["top"], np.transpose(lengths) / scale, status, strict=True):
             rows.append((well.name, zone, *row, field.tops_unit, kind))
     return pd.DataFrame(rows, columns=THICKNESS_COLUMNS).round(3)
+
+
+def zone_under(field: Field, top: str) -> str:
+    """Return the name of the zone that a top opens.
+
+    That is its own, unless the user put the next top at the same depth in every well that has both (and two do).
+    Then the two are names of one surface, as of a group and its first formation, and the zone takes the later.
+    """
+    order = field.stratigraphy.order
+    if top not in order:
+        return top
+    depths = field.zone_tops.groupby(["top", "well"])["md"].min().dropna()
+    for lower in order[order.index(top) + 1 :]:
+        apart = (depths[lower] - depths[top]).dropna()
+        if len(apart) < 2 or (apart.abs() >= SAME_DEPTH).any():
+            break
+        top = lower
+    return top
 
 
 def wells_without_zone(picks: pd.DataFrame, zone: str) -> list[str]:

@@ -108,7 +108,7 @@ def run(
     with overwriting(overwrite), monitor() as findings, one_blas_thread():
         check_results(field, folder, [name for name in _expected_files(field, saved_model) if name not in kept])
         with renewing(folder, field.files, kept) as scratch:
-            work = _Run(field, scratch, Results(folder / REPORT))
+            work = _RunSteps(field, scratch, Results(folder / REPORT))
             fed = picker_extras(picker).with_inputs(field, for_facies)
             with blind_check(fed, picker, folds) as validation:
                 work.attempt("Tops", work.pick_tops, fed, picker)
@@ -151,7 +151,7 @@ def _expected_files(field: Field, saved_model: bool) -> list[str]:
     return names
 
 
-class _Run:
+class _RunSteps:
     """The steps of one run, which write into ``folder``, and what they have given the report so far."""
 
     def __init__(self, field: Field, folder: Path, results: Results) -> None:

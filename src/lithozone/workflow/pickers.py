@@ -43,7 +43,7 @@ class PickerExtras:
         return [], {}
 
 
-class _Chain(PickerExtras):
+class _ChainExtras(PickerExtras):
     def pick_and_audit(self, field: Field, picker: Any) -> tuple[pd.DataFrame, pd.DataFrame | None]:
         return tops.pick_and_audit(field, picker)
 
@@ -56,7 +56,7 @@ class _Chain(PickerExtras):
         return supporters, {well: (solution.md, solution.posterior)}
 
 
-class _WindowCNN(PickerExtras):
+class _WindowCNNExtras(PickerExtras):
     """Its pages are imported only when they are wanted, since they bring JAX and Matplotlib with them."""
 
     def with_inputs(self, field: Field, facies_settings: Mapping[str, Any]) -> Field:
@@ -87,7 +87,7 @@ class _WindowCNN(PickerExtras):
         return window_cnn_sections(field, picker, folder)
 
 
-_BY_METHOD = {"chain": _Chain(), "window-cnn": _WindowCNN()}
+_BY_METHOD = {"chain": _ChainExtras(), "window-cnn": _WindowCNNExtras()}
 
 
 def picker_extras(picker: "tops.Picker") -> PickerExtras:
