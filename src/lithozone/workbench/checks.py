@@ -1,17 +1,16 @@
 """Whether an edit makes sense: its depth lies in the hole, and it keeps the well's tops in order."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 import lithozone as lz
 from lithozone import Field
 from lithozone.model import METRES
+from lithozone.tops.picks import Known
 
 DEEPEST = 20_000.0  # metres; the limit in a well of unknown length
 RATHOLE = 50.0  # metres that a hole may run on below its deepest known point
-
-Known = Mapping[str, float | None]
 
 
 def check_depth(field: Field, name: str, known: Known, md: float) -> None:

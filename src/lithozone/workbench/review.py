@@ -14,7 +14,7 @@ from .decisions import Change, Decisions
 from .field_picks import FieldPicks
 from .review_queue import ReviewQueue
 from .solver import Solved, WellSolver
-from .training import Trainer
+from .training import Retrainer
 
 if TYPE_CHECKING:
     from lithozone import TopPicker
@@ -49,7 +49,7 @@ class Review:
         self.solver = WellSolver(self.decisions, None, list(self.colours))
         self.picks = FieldPicks(self.decisions.edited, self.solver)
         self.queue = ReviewQueue(self.decisions, self.picks)
-        self.trainer = Trainer(self.decisions, picker)
+        self.trainer = Retrainer(self.decisions, picker)
         self.background = Background()
         self.classifier: FaciesMethod | None = None
         self.epoch = 0

@@ -19,7 +19,6 @@ from lithozone.runtime.monitor import capture_findings
 from .decisions import Change
 from .review import Review
 from .solver import Solved
-from .well_tracks import facies_with_gaps, track_name, with_gaps
 
 MOST_WELLS = 60  # in one section
 SAME_DEPTH = 0.05  # metres
@@ -42,7 +41,7 @@ class Sections:
         """Return a well's logs and facies, which edits do not change, so the browser keeps them."""
         self.review.background.give_way()
         (well,) = self.field.select([name])
-        logs = lz.plots.log_tracks(with_gaps(well), scales=self._scales)
+        logs = lz.plots.log_tracks(well, scales=self._scales)
         return [*logs, *lz.plots.facies_tracks(self.field, name, self._facies(well), self.facies_colours)]
 
     def describe(self, names: Sequence[str], datum: str) -> dict[str, Any]:
@@ -55,7 +54,7 @@ class Sections:
                 {**self._tops(column, solved[column.well.name]), "hanging": path, "tvdss": column.well.tvdss(path.md)}
                 for column, path in zip(columns, hung, strict=True)
             ],
-            "distances": lz.plots.distances(columns),
+            "distances": lz.plots.distances(columns, [datum]),
             "reach": lz.plots.close_reach(columns),
             "window": lz.plots.default_window(columns, hung),
         }
@@ -82,7 +81,7 @@ class Sections:
         """Save the section as a figure, by the path's extension, without the ``hidden`` tracks."""
         columns = []
         for name, solved in self._solve(names).items():
-            shown = [track for track in self.tracks(name) if track_name(track) not in hidden]
+            shown = [track for track in self.tracks(name) if lz.plots.track_name(track) not in hidden]
             columns.append(replace(self._column(name, solved), tracks=shown))
         with _drawing:
             panel = lz.plots.Panel(columns, self.review.colours, self.field.tops_unit)
@@ -94,8 +93,7 @@ class Sections:
             return None
         solved = self.review.solve(well.name)
         with capture_findings(), suppress(lz.InputError):
-            predicted = self.review.classifier.predict(solved.field.with_picks(solved.picks), [well.name])
-            return facies_with_gaps(well, predicted)
+            return self.review.classifier.predict(solved.field.with_picks(solved.picks), [well.name])
         return None
 
     def _solve(self, names: Sequence[str]) -> dict[str, Solved]:

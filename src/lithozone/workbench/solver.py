@@ -15,7 +15,7 @@ from .decisions import Decisions
 
 if TYPE_CHECKING:
     from lithozone import TopPicker
-    from lithozone.plots.panel import Posterior
+    from lithozone.plots.panel import TopProbabilities
     from lithozone.tops import Evidence
 
 WELLS_KEPT = 64  # whose evidence stays in memory, ready to be re-solved
@@ -28,7 +28,7 @@ class Solved:
     field: Field
     known: Mapping[str, float | None]
     picks: pd.DataFrame
-    posterior: "Posterior | None"
+    posterior: "TopProbabilities | None"
 
 
 class WellSolver:

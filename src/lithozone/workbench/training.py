@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 RETRAINED = "results/workbench-model.lzm"
 
 
-class Trainer:
+class Retrainer:
     """Trains on the user's table and decisions together, with the settings of the picker that was first given.
 
     A saved model records what its workbench was started from. It is taken up only by one started from the same, so

@@ -21,11 +21,20 @@ export function drawZones(context, { column, left, right }) {
   }
 }
 
+/** A log that ends inside a zone does not show it thinning, so only as much as was drilled is correlated. */
+function noThicker([top, base], [drilledTop, drilledBase]) {
+  base[1] = Math.min(base[1], top[1] + drilledBase[1] - drilledTop[1]);
+}
+
 export function drawBetween(context, one, other) {
   const corners = (place, x, zone) => [zone.top, zone.base].map((md) => [x, depthY(place.column, md)]);
   const shapes = one.column.zones.flatMap((zone) => {
     const beyond = other.column.zones.find(({ name }) => name === zone.name);
-    return beyond ? [[zone.name, corners(one, one.right, zone), corners(other, other.left, beyond)]] : [];
+    if (!beyond) return [];
+    const [near, far] = [corners(one, one.right, zone), corners(other, other.left, beyond)];
+    if (zone.open_ended) noThicker(far, near);
+    if (beyond.open_ended) noThicker(near, far);
+    return [[zone.name, near, far]];
   });
   for (const [name, near, far] of shapes) polygon(context, [near[0], far[0], far[1], near[1]], pale(name, 0.55));
   for (const [top, near, far] of shapes) line(context, [near[0], far[0]], lineColour({ top }));
