@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 import lithozone as lz
+from lithozone.tops.validation import scored_picks
 
 from .harness import Bench
 from .tops_scores import public_folds
@@ -15,9 +16,10 @@ HIT = 1.0 + 1e-6  # metres
 def run(bench: Bench) -> None:
     """Each patch has 31 Athabasca wells. The reviewer gives the interpreter's answer to whatever is shown."""
     shares: dict[str, list[list[tuple[float, float]]]] = {"queue": [], "random": []}
-    for number, (field, blind, truth) in enumerate(public_folds(bench.data_set("athabasca"), "tops-partial")):
+    for number, (field, blind, _) in enumerate(public_folds(bench.data_set("athabasca"), "tops-partial")):
         start = field.without_answers(blind)
-        first_picks = lz.TopPicker().fit(start).predict(start, blind)
+        truth = scored_picks(field).query("well in @blind")
+        first_picks = lz.TopPicker().fit(start).predict(start, field.wells)
         for order, patches in shares.items():
             rng = np.random.default_rng(number) if order == "random" else None
             patches.append(_review(field, start, first_picks, truth, rng))
@@ -33,7 +35,7 @@ def _review(
     field: lz.Field, start: lz.Field, picks: pd.DataFrame, truth: pd.DataFrame, rng: np.random.Generator | None
 ) -> list[tuple[float, float]]:
     """Return the share of all picks within 1 m, and of those not yet reviewed, after each retraining."""
-    answers, blind = lz.tops.known_tops(field), list(picks["well"].unique())
+    answers = lz.tops.known_tops(field)
     edits: list[lz.io.Edit] = []
     shares = [_hits(picks, truth)]
     for _ in range(ROUNDS):
@@ -41,7 +43,7 @@ def _review(
         shown = queue.head(DECISIONS) if rng is None else queue.sample(DECISIONS, random_state=rng)
         edits += [_decision(row, answers[row.well].get(row.top)) for row in shown.itertuples()]
         edited = lz.io.with_edits(start, edits)
-        picks = lz.TopPicker().fit(edited).predict(edited, blind)
+        picks = lz.TopPicker().fit(edited).predict(edited, field.wells)
         shares.append(_hits(picks, truth))
     return shares
 
@@ -55,6 +57,6 @@ def _decision(shown: pd.Series, answer: float | None) -> lz.io.Edit:
 
 
 def _hits(picks: pd.DataFrame, truth: pd.DataFrame) -> tuple[float, float]:
-    both = truth.merge(picks, "left", on=["well", "top"], suffixes=("_true", ""))
+    both = truth.merge(picks, "left", on=["well", "top"])
     hit = (both["md"] - both["md_true"]).abs() <= HIT
     return hit.mean(), hit[both["status"] != "given"].mean()

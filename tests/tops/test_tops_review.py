@@ -107,3 +107,18 @@ def test_zones_join_given_and_picked_tops(blind):
     assert len(zoned.zone_tops) == 20
     assert zoned.horizons.equals(field.horizons.reset_index(drop=True))  # our picks stay predictions
     assert len(lz.tops.review_queue(picks)) == 5 * blind
+
+
+@pytest.mark.parametrize(("interpreted", "head"), [(1, {("W5", "A"), ("W4", "B")}), (25, {("W8", "A"), ("W7", "A")})])
+def test_the_queue_starts_with_what_teaches_most_in_a_young_field_and_with_doubt_later(interpreted, head):
+    """The picked wells lie in a line from the interpreted ones, and A is far the more doubtful top."""
+    wells = {f"W{n}": lz.Well(f"W{n}", easting=1000.0 * n, northing=0.0) for n in range(1, 9)}
+    given = {f"G{n}": lz.Well(f"G{n}", easting=-3000.0, northing=float(n)) for n in range(interpreted)}
+    tops = pd.DataFrame([{"well": name, "top": top, "md": md} for name in given for top, md in (("A", 10), ("B", 50))])
+    field = lz.Field(wells | given, tops)
+    picks = [lz.tops.Pick(name, "A", "picked", 10, 5 - n, 15, 1.0) for n, name in enumerate(wells)]
+    picks += [lz.tops.Pick(name, "B", "picked", 50, 49.9, 50.1, 1.0) for name in wells]
+    queue = lz.tops.review_queue(lz.tops.pick_table(field, "AB", field.select(), picks))
+    assert len(queue) == 16
+    assert set(queue[["well", "top"]].head(2).itertuples(False, None)) == head
+    assert queue["reason"].str.contains("teach").any() == (interpreted == 1)

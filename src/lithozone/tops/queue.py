@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .active_learning import plan_review
 from .picks import NO_DEPTH
 
 SUSPECT = 0.5  # the audit's suspicion from which one of the user's own picks is queued
@@ -13,16 +14,24 @@ HALF_DOUBT_WIDTH = 3  # a range this many times the median width has a doubt of 
 
 
 def review_queue(picks: pd.DataFrame, audit: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Return our picks, our doubtful absences, and the user's picks that the audit suspects, most doubtful first.
+    """Return our picks, our doubtful absences, and the user's picks that the audit suspects, in order for review.
 
     ``doubt`` runs from 0 to 1 and ``reason`` says why in words. A suspect row keeps the user's ``md``. A top that
     we left out has none, and its likeliest depth is in ``md_alternative``.
+
+    The most doubtful come first. But while few wells in ``picks`` have been given a top, the picks that would
+    teach the picker most go ahead of them. So give it every well's tops, and not only those of the picked wells.
     """
     parts = [_our_picks(picks), _our_absences(picks)]
     if audit is not None:
         parts.append(_suspects(audit).reindex(columns=parts[0].columns))
     queue = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    return queue.sort_values("doubt", ascending=False, kind="stable").round({"doubt": 3}).reset_index(drop=True)
+    queue = queue.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)
+    plan = plan_review(queue, picks[picks["status"] == "given"])
+    planned = [row for row, _ in plan]
+    teaches = [row for row, to_teach in plan if to_teach]
+    queue.loc[teaches, "reason"] = "few wells have this top, and this one would teach most; " + queue["reason"][teaches]
+    return queue.loc[[*planned, *queue.index.difference(planned)]].round({"doubt": 3}).reset_index(drop=True)
 
 
 def _our_picks(picks: pd.DataFrame) -> pd.DataFrame:
