@@ -11,7 +11,7 @@ from lithozone.tops.chain import fusion
 from lithozone.tops.chain.decoding import choose_cells, level_of, quantiles
 from lithozone.tops.chain.features import CONTEXT
 from lithozone.tops.chain.forward_backward import INNER, OPEN, solve_chain
-from lithozone.tops.chain.fusion_training import label_scores, log_likelihood
+from lithozone.tops.chain.training.fusion_training import label_scores, log_likelihood
 
 
 def random_chain(seed, tops, cells):

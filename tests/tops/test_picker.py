@@ -161,7 +161,7 @@ def test_a_wrong_datum_does_not_reach_the_networks_hints(field, picker):
 
 def test_picking_in_processes_gives_the_same_model_and_picks(field, picker, monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    for module in ("training_set", "picker"):
+    for module in ("training.training_set", "picker"):
         monkeypatch.setattr(f"lithozone.tops.chain.{module}.PER_PROCESS", 1)
     pd.testing.assert_frame_equal(lz.TopPicker(steps=0).fit(field).predict(field), picker.predict(field))
 

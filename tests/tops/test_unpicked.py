@@ -79,6 +79,7 @@ def test_wells_in_review_teach_no_absence():
     assert learned(field, "Barrier") == (1, 0)
     assert learned(flagged(field, ["W-12"], in_review=True), "Barrier") == (0, 1)
     assert learned(flagged(field, NAMES[:11], in_review=True), "Barrier") == (0, 1)  # it is new, and being carried
+    assert learned(flagged(field, NAMES[:12], in_review=True), "Barrier") == (0, 1)
 
 
 def test_a_pick_out_of_order_is_not_an_absence():

@@ -22,7 +22,7 @@ from . import fusion, storage
 from .features import PER_PROCESS, WellFeatures, gather_features
 from .framework import build_framework
 from .solution import Evidence, Solution, Supporter, solve_well
-from .training import train
+from .training.pipeline import train
 
 MOST_SUPPORTERS = 6  # wells listed behind each pick
 

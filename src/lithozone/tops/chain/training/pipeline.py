@@ -4,15 +4,15 @@ import numpy as np
 
 from lithozone.learning.splits import well_folds
 from lithozone.model import Array, Field
+from lithozone.tops.chain import fusion
+from lithozone.tops.chain.framework import Framework
+from lithozone.tops.chain.networks import Networks
+from lithozone.tops.chain.pick_matrix import by_node
+from lithozone.tops.chain.storage import ChainModel
 from lithozone.tops.picks import known_tops
 
-from . import fusion
 from .calibration import BlindTrial, fit_ranges, fit_weights
-from .framework import Framework
 from .network_training import train_networks
-from .networks import Networks
-from .pick_matrix import by_node
-from .storage import ChainModel
 from .tied_samples import learn_similarity
 from .training_set import training_wells
 

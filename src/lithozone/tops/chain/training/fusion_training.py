@@ -7,11 +7,10 @@ import numpy as np
 
 from lithozone.model import Array
 from lithozone.runtime.monitor import track
-
-from .evidence import thickness
-from .forward_backward import solve_chain
-from .fusion import IS_PRESENCE, FusionInput, Weights, default_weights, fuse
-from .states import ABSENT, IMPOSSIBLE, IN_LOG, PRESENT, state_count
+from lithozone.tops.chain.evidence import thickness
+from lithozone.tops.chain.forward_backward import solve_chain
+from lithozone.tops.chain.fusion import IS_PRESENCE, FusionInput, Weights, default_weights, fuse
+from lithozone.tops.chain.states import ABSENT, IMPOSSIBLE, IN_LOG, PRESENT, state_count
 
 OVERLOOKED = -4.0  # the log-probability that an interpreter leaves out a top that is in the log
 PICK_DEVIATION = 0.6  # cells between an interpreter's pick and the top

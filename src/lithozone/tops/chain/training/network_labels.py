@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lithozone.model import Array
+from lithozone.tops.chain.evidence.network import network_inputs
 
-from .evidence.network import network_inputs
 from .training_set import TrainingWell
 
 BEYOND_PICKS = 0.3  # the weight of "not here" for a top beyond the first or last pick, which may just be left out

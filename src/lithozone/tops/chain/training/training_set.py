@@ -9,9 +9,8 @@ from lithozone.correlation.similarity import Similarity
 from lithozone.correlation.well_grid import WellGrid
 from lithozone.model import Array, Field, Well
 from lithozone.runtime.parallel import spread
-
-from .features import PER_PROCESS, WellFeatures, gather_features
-from .framework import FEWEST_CELLS, Framework
+from lithozone.tops.chain.features import PER_PROCESS, WellFeatures, gather_features
+from lithozone.tops.chain.framework import FEWEST_CELLS, Framework
 
 MOST_CELLS = 20_000_000  # tops times cells held for training, about 1 GB; past it a sample of wells is used
 SMALLEST_SAMPLE = 20  # wells

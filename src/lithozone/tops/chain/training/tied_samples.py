@@ -4,8 +4,7 @@ import numpy as np
 
 from lithozone.correlation.similarity import CAP, Similarity, channels, fit_similarity
 from lithozone.model import Array
-
-from .references import References
+from lithozone.tops.chain.references import References
 
 MOST_WELLS = 150
 NEIGHBOURS = 4

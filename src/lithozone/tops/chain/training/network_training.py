@@ -8,9 +8,9 @@ import numpy as np
 
 from lithozone.learning.nets import unet
 from lithozone.model import Array
+from lithozone.tops.chain.evidence.network import InputLayout
 
 from .augmentation import Batch, batches
-from .evidence.network import InputLayout
 from .network_labels import labelled_inputs
 from .training_set import TrainingWell
 

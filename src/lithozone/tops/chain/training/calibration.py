@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lithozone.model import Array
+from lithozone.tops.chain import fusion
+from lithozone.tops.chain.decoding import level_of
+from lithozone.tops.chain.slices import fit_sharpness, sharpened, slice_of
+from lithozone.tops.chain.states import IN_LOG
 
-from . import fusion, fusion_training
-from .decoding import level_of
-from .slices import fit_sharpness, sharpened, slice_of
-from .states import IN_LOG
+from . import fusion_training
 from .training_set import TrainingWell
 
 FEWEST_TO_WEIGH = 6  # wells; with fewer, holding one out changes the evidence too much to learn weights from

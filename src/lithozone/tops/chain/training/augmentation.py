@@ -8,8 +8,8 @@ from numba import njit
 
 from lithozone.correlation.similarity import VIEWS
 from lithozone.model import Array
+from lithozone.tops.chain.evidence.network import PLACE, InputLayout
 
-from .evidence.network import PLACE, InputLayout
 from .network_labels import LabelledInputs
 
 CROP = 256  # cells

@@ -1,0 +1,1 @@
+"""Learning the picker's parts from the interpreted wells."""
