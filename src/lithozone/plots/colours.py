@@ -26,7 +26,7 @@ SHADES = {
 ROCKS = {
     r"coal|lignite": ("#26262b", "#4a4440"),
     r"cement|calcite|tight": ("#7fb8dc", "#5d94c4"),
-    r"\b(oil|bitum).*sand": ("#2f9e4f", "#6cc27f"),
+    r"\b(oil|bitum).*sand": ("#7a3e1d", "#a3603a"),
     r"hetero|interbed|sand.*(shale|mud)|(shal|mud|silt|clay|argill).*sand": ("#d39b4b", "#b5a254", "#b9793c"),
     r"conglom|gravel|breccia": ("#e2793a", "#c4602c"),
     r"sand|channel|\bbar\b|\bsst\b": ("#f7d640", "#f2ab35", "#fbe98f", "#d9bb2b"),

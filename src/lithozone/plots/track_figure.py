@@ -55,7 +55,7 @@ def add_header(head: Axes, slot: Slot, track: Track, height: float) -> None:
     """Write a track's title, or each curve's name and scale, in axes whose units are inches."""
     middle, right = slot.left + slot.width / 2, slot.left + slot.width
     if not isinstance(track, CurveTrack):
-        upright = 90 * (len(track.title) * 0.05 > slot.width)
+        upright = 90 * (len(track.title) * 0.058 > slot.width)
         head.text(middle, height / 2, track.title, size=6.5, color=INK, ha="center", va="center", rotation=upright)
         return
     for row, curve in enumerate(track.curves):
