@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .harness import Bench, MissingData
+from .harness import Bench, MissingDataSet
 
 
 def available() -> dict[str, str]:
@@ -29,7 +29,7 @@ def run_one(name: str, summary: str, data: Path | None) -> None:
         bench = Bench(Path(scratch), data)
         try:
             importlib.import_module(f"{__package__}.{name}").run(bench)
-        except MissingData as reason:
+        except MissingDataSet as reason:
             print(f"Skipped{' in part' if bench.rows else ''}: {reason}.\n")
         finally:
             if bench.rows:

@@ -17,7 +17,7 @@ import psutil
 SAMPLE_SECONDS = 0.05  # between readings of resident memory
 
 
-class MissingData(Exception):
+class MissingDataSet(Exception):
     """A public data set is not at hand, so the rest of the benchmark is skipped."""
 
 
@@ -41,7 +41,7 @@ class Bench:
     def data_set(self, name: str) -> Path:
         """Return the folder of a public data set. Without it the benchmark ends here, keeping its rows so far."""
         if self.data is None or not (self.data / name).is_dir():
-            raise MissingData(f"it needs the {name} data set, unpacked in the folder given with --data")
+            raise MissingDataSet(f"it needs the {name} data set, unpacked in the folder given with --data")
         return self.data / name
 
     def record(self, case: str, **figures: Any) -> None:

@@ -16,7 +16,7 @@ HIT = 1.0 + 1e-6  # metres
 def run(bench: Bench) -> None:
     """Each patch has 31 Athabasca wells. The reviewer gives the interpreter's answer to whatever is shown."""
     shares: dict[str, list[list[tuple[float, float]]]] = {"queue": [], "random": []}
-    for number, (field, blind, _) in enumerate(public_folds(bench.data_set("athabasca"), "tops-partial")):
+    for number, (field, _, blind, _) in enumerate(public_folds(bench.data_set("athabasca"), "tops-partial")):
         start = field.without_answers(blind)
         truth = scored_picks(field).query("well in @blind")
         first_picks = lz.TopPicker().fit(start).predict(start, field.wells)

@@ -11,6 +11,8 @@ CASES = {
     "tops-three-wells": ("athabasca", 1.0),
     "tops-field": ("athabasca", 1.0),
     "tops-basin": ("athabasca", 1.0),
+    "tops-new-marker": ("athabasca", 1.0),
+    "tops-partial": ("athabasca", 1.0),
     "tops-sparse": ("force2020", 15.0),
 }
 
@@ -18,7 +20,6 @@ CASES = {
 def run(bench: Bench) -> None:
     for name, (data_set, tolerance) in CASES.items():
         tables = []
-        for field, blind, truth in public_folds(bench.data_set(data_set), name):
-            rest = field.without_answers(blind)
-            tables.append(beside(lz.TopPicker().fit(rest).predict(rest, blind), truth))
+        for _, shown, blind, truth in public_folds(bench.data_set(data_set), name):
+            tables.append(beside(lz.TopPicker().fit(shown).predict(shown, blind), truth))
         bench.record(name, **scores(pd.concat(tables, ignore_index=True), tolerance))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,22 +12,33 @@ import lithozone as lz
 MISSING = 5  # tolerances of error counted for a top that is not picked; a larger error is a blunder
 
 
-def public_folds(folder: Path, benchmark: str) -> Iterator[tuple[lz.Field, list[str], pd.DataFrame]]:
-    """Yield each fold's wells as a field with all their tops, its blind wells, and their tops to score."""
-    folds = pd.read_csv(folder / "folds.csv")
+class PublicFold(NamedTuple):
+    """Some wells with all their tops, the same without the blind tops, the blind wells, and the tops to score."""
+
+    whole: lz.Field
+    shown: lz.Field
+    blind: list[str]
+    truth: pd.DataFrame
+
+
+def public_folds(folder: Path, benchmark: str) -> Iterator[PublicFold]:
+    """Yield a benchmark's folds. A blind well hides the tops that the list of folds names, or else all of them."""
+    folds = pd.read_csv(folder / "folds.csv").reindex(columns=["benchmark", "fold", "well", "role", "top"])
     folds = folds[folds["benchmark"] == benchmark]
-    whole = lz.read_field(folder, list(folds["well"].unique()))
+    field = lz.read_field(folder, list(folds["well"].unique()))
     truth = pd.read_csv(folder / "scored_tops.csv").rename(columns={"md_m": "md"})[["well", "top", "md"]]
     for _, fold in folds.groupby("fold"):
-        wells = {name: whole.wells[name] for name in fold["well"]}
-        blind = list(fold.loc[fold["role"] == "blind", "well"].unique())
-        field = replace(whole, wells=wells, tops=whole.tops[whole.tops["well"].isin(list(wells))])
-        yield field, blind, truth[truth["well"].isin(blind)]
+        wells = {name: field.wells[name] for name in fold["well"]}
+        whole = replace(field, wells=wells, tops=field.tops[field.tops["well"].isin(list(wells))])
+        hidden = fold.loc[fold["role"] == "blind", ["well", "top"]].dropna(axis=1)
+        is_hidden = pd.MultiIndex.from_frame(whole.tops[hidden.columns]).isin(pd.MultiIndex.from_frame(hidden))
+        shown = replace(whole, tops=whole.tops[~is_hidden])
+        yield PublicFold(whole, shown, list(hidden["well"].unique()), truth.merge(hidden))
 
 
 def beside(picks: pd.DataFrame, truth: pd.DataFrame) -> pd.DataFrame:
     """Return our picks of the scored tops beside the true ``md``, as ``md_true``, with the rows of either."""
-    scored = picks[picks["top"].isin(truth["top"])]
+    scored = picks[picks["top"].isin(truth["top"]) & (picks["status"] != "given")]
     return truth[["well", "top", "md"]].merge(scored, "outer", on=["well", "top"], suffixes=("_true", ""))
 
 

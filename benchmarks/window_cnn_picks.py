@@ -27,8 +27,8 @@ def run(bench: Bench) -> None:
 
 def _athabasca(bench: Bench) -> None:
     tables, right = [], []
-    for field, blind, truth in public_folds(bench.data_set("athabasca"), "tops-field"):
-        picker = lz.tops.WindowCNN().fit(rest := field.without_answers(blind))
+    for field, rest, blind, truth in public_folds(bench.data_set("athabasca"), "tops-field"):
+        picker = lz.tops.WindowCNN().fit(rest)
         tables.append(beside(picker.predict(rest, blind), truth))
         zones = picker.name_zones(field, blind)
         right.append(zones["zone"] == zones["named"])
