@@ -17,7 +17,7 @@ from .upscaling import seismic_scale
 
 VerticalUnit = Literal["ms", "m", "ft"]
 #: Measured depths in metres, and the number of the trace nearest each, or -1 outside the cube.
-Stations = tuple[Array, Array]
+TracesAlongWell = tuple[Array, Array]
 
 STATION = 10.0  # metres of hole between look-ups of the nearest trace
 BEYOND_CHECKSHOTS = 150.0  # metres that the last interval velocity is trusted for
@@ -52,7 +52,7 @@ class Tie:
     inversion: Inversion
     cubes: tuple[Cube, ...]
     survey: Geometry
-    stations: dict[str, Stations]
+    stations: dict[str, TracesAlongWell]
     velocity: float
     unit: VerticalUnit = "ms"
     shift: float = 0.0
@@ -103,7 +103,7 @@ def tie_cubes(field: Field, inversion: Inversion) -> Tie:
     return replace(tie, unit=_vertical_unit(tie, samples.dropna(subset="ai")))
 
 
-def _stations(field: Field, cube: Cube, samples: pd.DataFrame) -> tuple[Geometry, dict[str, Stations]]:
+def _stations(field: Field, cube: Cube, samples: pd.DataFrame) -> tuple[Geometry, dict[str, TracesAlongWell]]:
     """Find the trace nearest each well, every few metres along its samples."""
     depths, paths = {}, [np.empty((0, 2))]
     for name, md in samples.groupby("well")["md"]:

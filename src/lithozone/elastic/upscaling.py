@@ -58,7 +58,7 @@ class RockLog:
         """
         if resolution <= 0:
             return self.ai[rows], self.vpvs[rows]
-        windows = _Windows(self, rows, resolution)
+        windows = _AveragingWindows(self, rows, resolution)
         p_compliance = self._density / self.ai**2
         s_compliance = p_compliance * self.vpvs**2
         beside_shear = np.where(np.isfinite(s_compliance), p_compliance, np.nan)
@@ -73,12 +73,12 @@ class RockLog:
         else:
             centres = np.arange(0, self.crossed[-1], resolution / SAMPLES_PER_WINDOW)
             rows = np.unique(np.searchsorted(self.crossed, centres))
-            windows = _Windows(self, rows, resolution)
+            windows = _AveragingWindows(self, rows, resolution)
             columns = {name: values[rows] for name, values in self.columns.items()}
             columns["ai"], columns["vpvs"] = self.backus(rows, resolution)
             columns["vp"] = columns["ai"] / windows.mean(self.ai / self.vp)
             columns["porosity"] = windows.mean(self.porosity)
-            facies_windows = _Windows(self, rows, facies_scale or resolution)
+            facies_windows = _AveragingWindows(self, rows, facies_scale or resolution)
             columns["facies"], columns["purity"] = facies_windows.commonest(self.facies)
         kept = columns.pop("in_zones") & (np.isfinite(columns["ai"]) | pd.notna(columns["facies"]))
         return {"well": np.full(kept.sum(), self.well, object)} | {name: one[kept] for name, one in columns.items()}
@@ -99,7 +99,7 @@ class RockLog:
 
 
 @dataclass(frozen=True, eq=False)
-class _Windows:
+class _AveragingWindows:
     """Windows ``height`` metres tall, centred on some ``rows`` of a log."""
 
     log: RockLog

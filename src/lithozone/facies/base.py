@@ -22,7 +22,7 @@ from lithozone.spatial.projection import on_map
 
 from .beds import choose_beds, cost_matrix
 from .codes import with_codes
-from .core_shift import CoreShift, Length, check_stated, shift_core
+from .core_shift import CoreShift, ShortLength, check_stated, shift_core
 from .labels import check_classes, commonest_facies, facies_names, named, report_outside, sample_shares
 from .novelty import NoveltyDetector, watched_curves
 from .wells import LabelledWell, Logs, WellRecord, well_records
@@ -70,9 +70,9 @@ class FaciesMethod(Estimator):
     curves: Sequence[str] | None = None
     cleaning: Cleaning = "plausible"
     core_shift: CoreShift = "auto"
-    max_shift: Length | None = None
+    max_shift: ShortLength | None = None
     balance: Annotated[float, Limits(ge=0, le=1)] = 0.0
-    min_thickness: Length = 0.0
+    min_thickness: ShortLength = 0.0
     random_state: Annotated[int, Limits(ge=0)] = 0
 
     @abstractmethod

@@ -18,7 +18,7 @@ from .labels import is_core, usable_beds, without_overlaps
 
 #: ``auto``, ``off``, one shift for all core, or shifts by well or ``"<well> run <run>"`` with the rest found.
 CoreShift = Literal["auto", "off"] | FiniteFloat | Mapping[str, FiniteFloat]
-Length = Annotated[float, Limits(ge=0, le=200)]
+ShortLength = Annotated[float, Limits(ge=0, le=200)]
 
 MAX_SHIFT = 6.0  # metres
 SMALL_PART = 0.2  # of a log; the user is asked whether unmarked labels that cover less are core
@@ -33,7 +33,7 @@ class ShiftSettings(Configurable):
     task: ClassVar[str] = "facies"
 
     core_shift: CoreShift = "auto"
-    max_shift: Length | None = None
+    max_shift: ShortLength | None = None
 
     @classmethod
     def field_settings(cls, field: Field) -> dict[str, Any]:

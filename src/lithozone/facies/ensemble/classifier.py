@@ -21,7 +21,7 @@ from lithozone.spatial.neighbours import far_from_all
 
 from .calibration import calibrate, sharpened
 from .discriminant import discriminant_scores
-from .features import InputBuilder, InputLayout
+from .features import InputBuilder, InputColumns
 from .members import FittedMember, NetworkScaling, fit_discriminant_member, fit_network_member, fit_tree_member
 from .neighbour_proportions import NeighbourProportions
 from .sequence import even_grid, sequence_scores
@@ -163,7 +163,7 @@ class FaciesClassifier(FaciesMethod):
 
 def _draw(
     builder: InputBuilder, plan: TrainingPlan, job: tuple[LabelledWell, np.random.Generator]
-) -> tuple[InputLayout, WellSamples]:
+) -> tuple[InputColumns, WellSamples]:
     well, rng = job
     layout, inputs = builder.inputs(well.record, well.logs)
     return layout, WellSamples.draw(well, layout, inputs, plan, rng)

@@ -31,7 +31,7 @@ DRIFTING_KINDS = frozenset({InputKind.VALUE, InputKind.RANK, InputKind.ZONE_RANK
 
 
 @dataclass(frozen=True, eq=False)
-class InputLayout:
+class InputColumns:
     """The columns of the inputs: each one's name, its kind, and what it is made from."""
 
     names: Sequence[str]
@@ -46,10 +46,10 @@ class InputLayout:
     def network_columns(self) -> Array:
         return self.of_kind(NETWORK_KINDS)
 
-    def for_network(self) -> "InputLayout":
+    def for_network(self) -> "InputColumns":
         """Return the layout of the ``network_columns`` alone."""
         kept = np.flatnonzero(self.network_columns).tolist()
-        return InputLayout(
+        return InputColumns(
             [self.names[column] for column in kept],
             [self.kinds[column] for column in kept],
             [self.sources[column] for column in kept],
@@ -74,10 +74,10 @@ class InputBuilder:
         neighbours = NeighbourProportions.fit(locations, [one.shares for one in wells])
         return cls(zones, [one.well.name for one in wells], neighbours)
 
-    def inputs(self, record: WellRecord, logs: Logs) -> tuple[InputLayout, Array]:
+    def inputs(self, record: WellRecord, logs: Logs) -> tuple[InputColumns, Array]:
         """Return every input at every sample of a well. Its own facies, and its sidetracks', take no part."""
         names, kinds, sources, values = zip(*self._columns(record, logs), strict=True)
-        return InputLayout(names, kinds, sources), np.array(values, np.float32).T
+        return InputColumns(names, kinds, sources), np.array(values, np.float32).T
 
     def _columns(self, record: WellRecord, logs: Logs) -> Iterator[InputColumn]:
         zoning = _Zoning.of(record, self.zones)

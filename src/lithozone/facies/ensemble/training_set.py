@@ -10,7 +10,7 @@ from lithozone.facies.wells import LabelledWell
 from lithozone.learning.trees.boosting import Boosting
 from lithozone.model import Array
 
-from .features import InputLayout
+from .features import InputColumns
 from .sequence import CROP, even_grid
 
 FEWEST_TREE_ROWS, MOST_TREE_ROWS = 10_000, 240_000
@@ -99,7 +99,7 @@ class WellSamples:
 
     @classmethod
     def draw(
-        cls, source: LabelledWell, layout: InputLayout, inputs: Array, plan: TrainingPlan, rng: np.random.Generator
+        cls, source: LabelledWell, layout: InputColumns, inputs: Array, plan: TrainingPlan, rng: np.random.Generator
     ) -> "WellSamples":
         repeats = (source.shares @ plan.oversampling + rng.random(len(inputs))).astype(int)
         tree_rows = np.repeat(np.arange(len(inputs)), repeats)
@@ -133,7 +133,7 @@ class FaciesTrainingSet:
     """The drawn samples of every labelled well."""
 
     wells: Sequence[WellSamples]
-    layout: InputLayout
+    layout: InputColumns
     plan: TrainingPlan
 
     def tree_rows(self, fold: Fold) -> tuple[Array, Array]:

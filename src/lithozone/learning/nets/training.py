@@ -18,7 +18,7 @@ import optax
 from lithozone.model import Array
 from lithozone.runtime.monitor import track
 
-Weights = dict[str, Array]
+NetworkWeights = dict[str, Array]
 ROUND = 25  # steps between reports of progress
 ORTHOGONAL_RATE = 7.0  # Muon's learning rate, against Adam's
 
@@ -54,7 +54,7 @@ class Trainer:
 
         self._step = _compiled(step)
 
-    def start(self, weights: Weights) -> Any:
+    def start(self, weights: NetworkWeights) -> Any:
         """Return the state that ``advance`` carries forward."""
         return weights, self._first_moments(weights)
 
@@ -69,8 +69,8 @@ class Trainer:
         return state, float(np.mean(losses))
 
     def train_together(
-        self, starts: Sequence[Weights], feeds: Sequence[Iterator[Any]], rates: Array, task: str
-    ) -> list[Weights]:
+        self, starts: Sequence[NetworkWeights], feeds: Sequence[Iterator[Any]], rates: Array, task: str
+    ) -> list[NetworkWeights]:
         """Train a network on each feed of batches, all at once, since one small network cannot keep two cores busy."""
 
         def advanced(state: Any, feed: Iterator[Any], rates: Array) -> Any:
@@ -84,7 +84,7 @@ class Trainer:
         return [self.weights(state) for state in states]
 
     @staticmethod
-    def weights(state: Any) -> Weights:
+    def weights(state: Any) -> NetworkWeights:
         """Return a state's weights as plain arrays."""
         return {name: np.asarray(weight) for name, weight in state[0].items()}
 
