@@ -55,9 +55,9 @@ def test_the_tutorial_leaves_the_files_that_it_and_the_released_manual_name(my_f
     assert len(visited) == 1
 
     in_prose = re.findall(r"`(my-field/[^`]+)`", tutorial.read_text(encoding="utf-8"))
-    converted = [words[words.index("--out") + 1] for words in commands_in(tutorial) if words[0] == "convert"]
+    asked_for = [words[words.index("--out") + 1] for words in commands_in(tutorial) if "--out" in words]
     assert in_prose
-    assert [name for name in [*in_prose, *converted] if not Path(name).exists()] == []
+    assert [name for name in [*in_prose, *asked_for] if not Path(name).exists()] == []
 
     results = my_field / "results"
     assert [name for name in RELEASED["results"] if not (results / name).exists()] == []

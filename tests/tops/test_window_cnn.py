@@ -115,8 +115,14 @@ def test_wells_on_another_map_are_picked_and_named_the_same(field, picker, picks
     wells = on_map(field.wells.values(), field.crs, "EPSG:32611")
     moved = replace(field, wells={well.name: well for well in wells}, crs="EPSG:32611")
     columns = ["md", "md_low", "md_high"]
-    np.testing.assert_allclose(stored.predict(moved)[columns], picks[columns], atol=0.002)
+    with lz.monitor() as findings:
+        np.testing.assert_allclose(stored.predict(moved)[columns], picks[columns], atol=0.002)
     np.testing.assert_allclose(stored.images(moved)[1], picker.images(field)[1], atol=1e-4)
+    assert "far from the training wells" not in [finding.kind for finding in findings]
+
+    with lz.monitor() as findings:
+        stored.predict(replace(moved, crs=None), ["W-11"])
+    assert [finding.well for finding in findings if finding.kind == "far from the training wells"] == ["W-11"]
 
 
 def test_evaluation_scores_the_test_wells_and_ranks_distances_last(picker):

@@ -11,7 +11,9 @@ import pandas as pd
 from lithozone.learning.model_file import StoredModel, grouped
 from lithozone.learning.settings import configure
 from lithozone.model import METRES, Array, DepthUnit, Field, MissingData, Well
+from lithozone.runtime.monitor import notify
 from lithozone.runtime.parallel import spread
+from lithozone.spatial.neighbours import far_from_all, well_spacing
 from lithozone.spatial.projection import on_map
 from lithozone.tops.base import Picker, picked_wells
 from lithozone.tops.picks import Known, Pick, bracketed, known_tops, pick_table, wells_to_pick
@@ -87,6 +89,8 @@ class WindowCNN(WindowSettings, Picker):
         validation or test), the zone it is ``named`` as, and the ``match`` in percent.
     history_
         Learning rate, loss and accuracy by epoch.
+    places_
+        The easting and northing of each interpreted well, in metres.
     """
 
     method: ClassVar[str] = "window-cnn"
@@ -119,6 +123,7 @@ class WindowCNN(WindowSettings, Picker):
         tested = set(zones["well"][role == "test"]) - set(zones["well"][role != "test"])
         habits = _habits([well for well in wells if well.name not in tested])
         self._assemble(order, features, weights, zones, habits)
+        self.places_ = np.array([well.grid.position[-1, :2] for well in wells])
         self.zones_ = self._named(zones.assign(role=role), images)
         held = np.flatnonzero(role == ("test" if "test" in role else "validation"))
         self.held_out_ = examples[np.sort(rng.permutation(held)[:KEPT_FOR_IMPORTANCE])]
@@ -167,11 +172,12 @@ class WindowCNN(WindowSettings, Picker):
         arrays = grouped("network", zoner.weights)
         arrays |= grouped("held_out", {"profiles": self.held_out_.profiles, "zones": self.held_out_.zones})
         arrays |= grouped("habits", {"presence": zoner.presence, "coincides": zoner.coincides})
-        return details, arrays
+        return details, arrays | {"places": self.places_}
 
     def _restore(self, stored: StoredModel) -> None:
         details = stored.details
         self.zones_, self.history_ = pd.DataFrame(details["zones"]), pd.DataFrame(details["history"])
+        self.places_ = stored.arrays.get("places", np.empty((0, 2)))  # format 1 kept none
         held_out, weights = stored.group("held_out"), stored.group("network")
         self.held_out_ = ZoneImages(held_out["profiles"], held_out["zones"])
         features = WindowFeatures(**{FEATURE_KEYS[key]: value for key, value in details["features"].items()})
@@ -199,9 +205,13 @@ class WindowCNN(WindowSettings, Picker):
         return replace(self.zoner_, sizes=settings.window_sizes, step=settings.window_step)
 
     def _jobs(self, field: Field, wells: Sequence[Well]) -> list[_ScanJob]:
-        """Return each well on the model's map, with its known tops and its facies."""
+        """Return each well on the model's map, with its known tops and its facies. Warn of any far-off well."""
         known, beds = known_tops(field), beds_by_well(field)
         projected = on_map(wells, field.crs, self.features_.crs)
+        spacing = well_spacing(self.places_[np.isfinite(self.places_).all(axis=1)])
+        for well in projected:
+            if far := far_from_all(well, self.places_, spacing):
+                notify(far)
         return [(well, known.get(well.name, {}), beds.get(well.name)) for well in projected]
 
     def _cut_out(self, field: Field, wells: Iterable[str] | None) -> tuple[pd.DataFrame, Array]:
