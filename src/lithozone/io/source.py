@@ -86,7 +86,7 @@ class Source:
         if best is None:
             raise self.refusal("it is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")
         text = str(best).lstrip("\ufeff").rstrip("\x1a\0")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True) if "\r" in text else text
 
     @property
     def forced_unit(self) -> Length | None:

@@ -1,7 +1,6 @@
 """From a log as its file gives it to a well in our terms: metres, rising depths, catalogue names and units."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -37,7 +36,7 @@ def standardise(log: Log) -> Well:
         values = channel.values[rows]
         for null in _blank_nulls(channel.mnemonic, values):
             nulls.setdefault(null, []).append(channel.mnemonic)
-        kept = replace(channel, mnemonic=channel.mnemonic or "UNNAMED", values=values)
+        kept = Channel(channel.mnemonic or "UNNAMED", channel.unit, values, channel.names, description=channel.description)
         if np.isnan(values).all():
             empty.append(kept.mnemonic)
         else:
@@ -62,6 +61,10 @@ def _ordered_rows(log: Log) -> Array | slice:
 
     def line(row: int | np.integer) -> int | None:
         return None if log.lines is None else log.lines[row]
+
+    steps = depth[1:] - depth[:-1]
+    if steps.size and depth[0] >= 0 and depth[-1] < min(limits.DEEPEST, limits.SAMPLES * steps.min()):
+        return slice(None)  # as in nearly every log: the depths rise at each step, and are within the limits
 
     missing = np.isnan(depth) | (np.isin(depth, NULLS) if not depth.min(initial=0) > -999 else False)
     metres = np.where(missing, 0, depth) * METRES[log.unit or "ft"]

@@ -65,7 +65,8 @@ def to_numbers(
     is_text = pa.types.is_large_string(cells.type)
     values = None
     if mark != "," or not is_text:
-        values = plain_numbers(pc.if_else(pc.equal(cells, ""), None, cells) if is_text else cells)
+        has_gaps = is_text and not pc.binary_length(cells).to_numpy(zero_copy_only=False).all()
+        values = plain_numbers(pc.if_else(pc.equal(cells, ""), None, cells) if has_gaps else cells)
     if values is None:
         encoded = pc.dictionary_encode(as_text(cells))
         texts, places = _normalised(encoded.dictionary), encoded.indices.to_numpy()

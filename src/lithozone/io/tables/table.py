@@ -120,7 +120,8 @@ class Table:
             return np.full(len(self), np.nan)
         values, unread = self.parse(column)
         self.report_unread(column, unread, strict or bool(unread.any() and np.isnan(values).all()))
-        values[np.isin(values, NULLS)] = np.nan
+        if (values <= max(NULLS)).any():
+            values[np.isin(values, NULLS)] = np.nan
         if self.separator == ";" and not self._decimal_mark and not self.source.settings.decimal:
             dotted = [row for row, cell in enumerate(self.columns[column].to_pylist()) if "." in cell]
             if dotted and all(re.fullmatch(r"[1-9]\.\d{3}", self.cell(row, column)) for row in dotted):
