@@ -6,7 +6,7 @@ import lasio
 import numpy as np
 import pandas as pd
 import pytest
-from io_files import field_of, las
+from io_files import field_of, las, lay_out
 from numpy.testing import assert_allclose
 
 import lithozone as lz
@@ -35,6 +35,26 @@ def test_the_user_s_types_and_interpreters_come_back(tmp_path, format):
     own, columns = (PICKS["origin"] == "person").to_numpy(), ["md", "type", "interpreter"]
     assert back["origin"].tolist() == PICKS["origin"].tolist()
     assert back.loc[own, columns].to_numpy().tolist() == PICKS.loc[own, columns].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "parquet", "petrel", "rms"])
+def test_qualifiers_and_observation_numbers_come_back_through_a_field(tmp_path, format):
+    tops = "well,top,md_m,Qlf,Obs#\nW-1,Hugin,1000.5,FP,1\nW-1,Hugin,1001.5,,2\nW-1,Ty,1000,,\n"
+    field = field_of(tmp_path / "a", {"logs/a.las": las(), "tops.csv": tops})
+    assert field.tops["observation"].tolist() == ["1", "2", ""]
+    picks = field.tops.assign(unit="m")
+    lz.io.write_tops(
+        picks, lay_out(tmp_path / "b", {"logs/a.las": las()}) / f"tops{lz.io.TOPS_FORMATS[format]}", format
+    )
+    back = lz.read_field(tmp_path / "b").tops.sort_values("md")
+    assert back[["qualifier", "observation"]].to_numpy().tolist() == [["", ""], ["FP", "1"], ["", "2"]]
+
+
+def test_beds_keep_the_user_s_facies_codes(tmp_path):
+    samples = {"md": [1.0, 2.0, 3.0], "facies": ["Sand", "Sand", "Shale"], "facies_code": [30000, 30000, 65000]}
+    lz.io.write_logs(pd.DataFrame(samples).assign(well="A", unit="m"), tmp_path / "beds.csv", "intervals")
+    back = lz.io.read_file(tmp_path / "beds.csv").table
+    assert back[["facies", "code"]].to_numpy().tolist() == [["Sand", 30000], ["Shale", 65000]]
 
 
 def test_petrel_tops_carry_range_probability_and_qualifier(tmp_path):

@@ -23,7 +23,6 @@ from .logs.standard_log import metric_step, standardise
 from .measures import Length
 from .settings import Settings
 from .source import Source
-from .tables import headings as h
 from .tables.rows import Rows
 from .tables.table import Table
 from .tops.choice import classify_tops, respelt
@@ -200,7 +199,7 @@ def _facies(source: Source) -> Converted:
 def _wells(source: Source) -> Converted:
     tables = read_heads(source)
     for rows in tables:
-        scale = (rows.table.xy_unit(rows.table.find(h.EASTING, ("east",))) or Length("m")).metres
+        scale = (rows.table.xy_unit(rows.table.taken_for("easting")) or Length("m")).metres
         rows.frame = rows.frame.assign(easting=rows.frame["easting"] * scale, northing=rows.frame["northing"] * scale)
     frame = _joined(source, tables, ["kb", "td"], distinct=True)
     frame["crs"] = [
@@ -224,7 +223,7 @@ def _survey(source: Source) -> Converted:
             path = replace(path, md=path.md[own], points=path.points[own], directions=None)
         head = survey.head if survey.head.has_position else survey.implied_head
         kb = survey.implied_head.kb if np.isnan(survey.head.kb) else survey.head.kb
-        unit = length.unit if table.depth_unit(table.find(h.MD)) else ""
+        unit = length.unit if table.depth_unit(table.taken_for("md")) else ""
         frame = pd.DataFrame({"well": table.well or source.path.stem, "md": path.md / scale, "unit": unit})
         if survey.angles is not None:
             frame[["inclination", "azimuth"]] = survey.angles

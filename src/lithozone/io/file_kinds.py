@@ -16,6 +16,7 @@ from .tops.table import is_long
 from .tops.wide import is_transposed, is_wide
 from .wells.checkshots import is_checkshots
 from .wells.heads import is_heads
+from .wells.resinsight import resinsight_paths
 from .wells.surveys import has_angles, is_survey
 
 
@@ -29,6 +30,8 @@ def holds_logs_only(source: Source) -> bool:
 def likeliest_kind(source: Source) -> str:
     if holds_logs_only(source):
         return "logs"
+    if resinsight_paths(source):
+        return "survey"
 
     def has_curves(keys: set[str]) -> bool:
         return h.has(keys, h.MD) and any(map(catalogue_name, keys - {"vs", "ds"}))  # VS is also vertical section

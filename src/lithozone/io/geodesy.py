@@ -27,6 +27,14 @@ _NAMED = "|".join(re.sub(r"(\D+)(\d\d)$", r"\1[ _-]?(?:19)?\2", name) for name i
 _DATUM = re.compile(rf"(?i)(?<![a-z])({_NAMED})(?!\d)")
 _ZONE = re.compile(r"(?i)(?<![a-z])(utm|mga)[\W_]*(?:zone|z)?[\W_]*(\d\d?)(?!\d|\.\d) ?(north|south|[c-x](?![a-z]))?")
 _EPSG = re.compile(r"(?i)(?<![a-z])epsg[\W_]*(?:code[\W_]*)?(\d{4,6})(?!\d)")
+# Other ways to name a datum, each with its usual name.
+_SPELT_OUT = {
+    re.compile(r"(?i)(lat|long?|latitude|longitude)_?(27|83)$"): r"\1 NAD\2",  # as in Surf_Lat83
+    re.compile(r"(?i)(lat|long?|latitude|longitude)_?84$"): r"\1 WGS84",
+    re.compile(r"(?i)world geodetic system(?: of)?"): "WGS",
+    re.compile(r"(?i)north american datum(?: of)?"): "NAD",
+    re.compile(r"(?i)european datum(?: of)?"): "ED",
+}
 _UTM_ZONES = 60
 
 
@@ -53,6 +61,7 @@ UNSTATED = Georeference()
 @lru_cache(maxsize=4096)
 def georeference(text: str) -> Georeference:
     """Return what text such as ``ED50 / UTM zone 31N``, ``Latitude (WGS84)`` or ``EPSG:23031`` states."""
+    text = _abbreviated(text)
     named, zoned, coded = _DATUM.search(text), _ZONE.search(text), _EPSG.search(text)
     datum = re.sub(r"[ _-]|19(?=\d\d$)", "", named[1]).upper() if named else ""
     zone = int(zoned[2]) if zoned and int(zoned[2]) <= _UTM_ZONES else 0
@@ -64,6 +73,12 @@ def georeference(text: str) -> Georeference:
     return Georeference(datum, zone, int(coded[1]) if coded else 0)
 
 
+def _abbreviated(text: str) -> str:
+    for spelling, usual in _SPELT_OUT.items():
+        text = spelling.sub(usual, text)
+    return text
+
+
 def west_if_american(longitude: float, reference: Georeference) -> float:
     """Return a longitude with its sign. On a North American datum it is west, though often written without one."""
     return -longitude if reference.datum.startswith("NAD") and 45 < longitude < 170 else longitude
@@ -71,5 +86,5 @@ def west_if_american(longitude: float, reference: Georeference) -> float:
 
 def without_georeference(text: str) -> str:
     """Return a heading without the words that ``georeference`` reads, unless they are all of it."""
-    rest = _EPSG.sub(" ", _ZONE.sub(" ", _DATUM.sub(" ", text)))
+    rest = _EPSG.sub(" ", _ZONE.sub(" ", _DATUM.sub(" ", _abbreviated(text))))
     return rest if re.search(r"[^\W_]", rest) else text

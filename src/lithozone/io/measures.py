@@ -60,6 +60,9 @@ def degrees(text: str) -> float:
     if not math.isnan(plain := number(text)):
         return plain
     # Beside a hemisphere, lower-case d, m and s are marks of degrees, minutes and seconds.
+    text = re.sub(r"(?i)(?<=[ns])o[ru]th|(?<=e)ast|(?<=w)est", "", text)
+    if packed := re.fullmatch(r"(?i)([NSEW]?) ?(\d{2,3})(\d\d)(\d\d(?:\.\d+)?) ?([NSEW]?)", text):  # 581230.5N
+        text = " ".join(packed.groups())
     bare = re.sub(r"(?i)dms|deg\w*|min\w*|sec\w*", " ", text)
     bare = re.sub(r"(?<=\d)[dm](?=\s*\d)|(?<=\d)s(?=\s*[NSEW])", " ", bare).upper()
     parts = [number(part) for part in re.findall(r"\d+(?:[.,]\d+)?", bare)]

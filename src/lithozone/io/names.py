@@ -61,6 +61,11 @@ def without_country(name: str) -> tuple[str, str]:
     return (found[1].upper(), name[found.end() :]) if found else ("", name)
 
 
+def countryless_key(name: str) -> str:
+    """Return what the spellings of one well's name have in common, with or without its country."""
+    return well_key(without_country(name)[1])
+
+
 def safe_name(text: str) -> str:
     """Return text as the stem of a file name that stays in its folder on any system."""
     stem = re.sub(r"[^\w.+-]+", "_", clean(text)).replace("..", "_")

@@ -17,11 +17,12 @@ FILE_NAME = "lithozone.toml"
 PARTS = ("logs", "wells", "tops", "facies", "surveys", "checkshots")
 
 _VERTICAL = ("tvd", "tvdss", "elevation")
+_ABOUT_A_PICK = ("status", "qualifier", "observation", "type", "interpreter", "level")
 #: What a column of each part can be taken for under ``[columns]``, beside well, uwi and ignore.
 ROLES = {
     "logs": ("md",),
     "wells": ("easting", "northing", "latitude", "longitude", "kb", "td", "file", "parent", "finished", "zone", "crs"),
-    "tops": ("top", "md", *_VERTICAL, "easting", "northing", "status", "qualifier", "type", "interpreter", "level"),
+    "tops": ("top", "md", *_VERTICAL, "easting", "northing", *_ABOUT_A_PICK),
     "facies": ("top", "base", "thickness", "md", "facies", "code", "source", "core_run"),
     "surveys": ("md", "inclination", "azimuth", *_VERTICAL, "easting", "northing", "east", "north"),
     "checkshots": ("md", *_VERTICAL, "twt", "owt"),

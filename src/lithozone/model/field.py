@@ -19,6 +19,7 @@ from .well import Well
 #: ``type`` is horizon, contact, fault or other.
 #: ``origin`` is person, accepted (our pick, approved in review) or predicted (our pick, unreviewed).
 #: ``qualifier`` is the interpreter's remark on the pick, such as "faulted" or "eroded", as it was written.
+#: ``observation`` is the table's number for the crossing, where a hole meets a top more than once.
 #: ``easting``, ``northing`` and ``tvdss`` are the pick's own position in metres, where the table gives one.
 TOPS_COLUMNS: dict[str, Any] = {
     "well": "",
@@ -29,6 +30,7 @@ TOPS_COLUMNS: dict[str, Any] = {
     "interpreter": "",
     "origin": "person",
     "qualifier": "",
+    "observation": "",
     "easting": float("nan"),
     "northing": float("nan"),
     "tvdss": float("nan"),

@@ -36,6 +36,7 @@ COLUMNS: dict[str, type] = {
     "type": str,
     "interpreter": str,
     "qualifier": str,
+    "observation": str,
 }
 
 
@@ -60,6 +61,7 @@ class Pick:
     type: str = "horizon"
     interpreter: str = ""
     qualifier: str = ""
+    observation: str = ""
     easting: float = np.nan
     northing: float = np.nan
     tvdss: float = np.nan
@@ -124,7 +126,7 @@ def pick_table(field: Field, order: Sequence[str], wells: Sequence[Well], picks:
 
 def _as_given(row: Any) -> Pick:
     """Return a row of ``Field.tops`` as a pick, with all that the user said about it."""
-    kept = ("origin", "type", "interpreter", "qualifier", "easting", "northing", "tvdss")
+    kept = ("origin", "type", "interpreter", "qualifier", "observation", "easting", "northing", "tvdss")
     said = {name: getattr(row, name) for name in kept}
     if row.status == "absent":
         return Pick(row.well, row.top, "absent", probability=0.0, **said)

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from lithozone.io.logs.files import rows_by_well
+from lithozone.io.tables.well_names import rows_by_well
 from lithozone.model import METRES, Array, InputError
 
 Codes = Mapping[str, int] | Sequence[str]

@@ -106,4 +106,5 @@ def _intervals(table: pd.DataFrame, curves: list[str]) -> pd.DataFrame:
     beds = (
         table.iloc[np.concatenate(firsts)].rename(columns={"md": "top"}).assign(base=significant(np.concatenate(bases)))
     )
-    return beds.loc[beds[name].notna() & (beds[name] != ""), ["well", "top", "base", "unit", name]]
+    codes = [f"{name}_code"] if f"{name}_code" in beds else []  # the user's own
+    return beds.loc[beds[name].notna() & (beds[name] != ""), ["well", "top", "base", "unit", name, *codes]]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lithozone.io.logs.log import STAMP
 from lithozone.io.names import clean, listed
-from lithozone.io.tops.table import INTERPRETERS
+from lithozone.io.tops.remarks import INTERPRETERS
 from lithozone.model import Finding, counted
 from lithozone.runtime.monitor import notify
 
@@ -23,7 +23,7 @@ TOPS_FORMATS = {**TABLE_FORMATS, "petrel": ".txt", "opendtect": ".dat", "rms": "
 
 _LIKELY = 0.5  # the probability from which a pick goes into a format that cannot state it
 _NUMBERS = ("tvdss", "easting", "northing", "md_low", "md_high", "probability")
-_TEXTS = ("interpreter", "qualifier", "type")
+_TEXTS = ("interpreter", "qualifier", "observation", "type")
 _PETREL_TYPES = {"horizon": "Horizon", "fault": "Fault", "contact": "Contact"}
 _RMS_COLUMNS = {
     "easting": "X_UTME",
@@ -61,8 +61,8 @@ def write_tops(
     ----------
     picks
         ``well``, ``top``, ``md`` and ``unit``; where present, also ``origin``, ``type``, ``interpreter``,
-        ``qualifier`` and ``probability``; ``md_low``, ``md_high`` and ``tvdss`` in that unit; and ``easting`` and
-        ``northing`` in metres.
+        ``qualifier``, ``observation`` and ``probability``; ``md_low``, ``md_high`` and ``tvdss`` in that unit; and
+        ``easting`` and ``northing`` in metres.
     format
         One of ``TOPS_FORMATS``; by default that of the path's extension. Those for other programs hold only the tops
         that have a depth. ``opendtect`` and ``rms-picks`` cannot state a probability, so they leave out a predicted
@@ -133,6 +133,8 @@ def _petrel(rows: pd.DataFrame, unit: str) -> list[str]:
     ):
         if rows[name].notna().any():
             columns[heading] = map(_number, rows[name])
+    if (rows["observation"] != "").any():
+        columns["Observation number"] = (text if text.isdigit() else "-999" for text in rows["observation"].astype(str))
     if (rows["qualifier"] != "").any():
         columns["STRING,Qualifier"] = map(_quoted, rows["qualifier"])
     lines = [
@@ -148,8 +150,11 @@ def _petrel(rows: pd.DataFrame, unit: str) -> list[str]:
 def _rms_points(rows: pd.DataFrame) -> pd.DataFrame:
     """xtgeo drops a point that has an empty cell, so what is not known is written as it writes that."""
     filled = rows.fillna({"md_low": -999.0, "md_high": -999.0, "probability": -999.0})
-    filled["interpreter"] = filled["interpreter"].replace("", "UNDEF")
-    return filled[list(_RMS_COLUMNS)].rename(columns=_RMS_COLUMNS)
+    remarks = {name: name.upper() for name in ("qualifier", "observation") if (rows[name] != "").any()}
+    for name in ("interpreter", *remarks):
+        filled[name] = filled[name].replace("", "UNDEF")
+    headings = _RMS_COLUMNS | remarks
+    return filled[list(headings)].rename(columns=headings)
 
 
 def _ours_first(rows: pd.DataFrame, unit: str) -> tuple[pd.DataFrame, str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone.io import limits
-from lithozone.io.logs.files import predicted_columns, rows_by_well
+from lithozone.io.logs.files import predicted_columns
 from lithozone.io.measures import number
 from lithozone.io.names import label_key, listed
 from lithozone.io.source import Source
@@ -17,6 +17,7 @@ from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, Spans, drop_rows, in_logs, past_limits, settle_unit, share, start_frame
 from lithozone.io.tables.table import Table
 from lithozone.io.tables.unread import report_unread
+from lithozone.io.tables.well_names import rows_by_well
 from lithozone.model import Finding, Well, sample_beds
 
 _TOPS = (*h.TOP_DEPTH, "top", *h.MD)

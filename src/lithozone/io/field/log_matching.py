@@ -157,6 +157,9 @@ def _new_wells(logs: Sequence[Log], index: WellIndex) -> dict[str, list[Log]]:
             )
             message = f"other files are also headed {first.well}, which alone does not make them one well; named {name}"
             first.source.report("shared well name", message + remedy, "note" if first.uwi else "warning")
+        if index.uwis and not (first.well or first.uwi) and _RUN_NAME.fullmatch(name):
+            remedy = f'if it is of a known well, add "{first.source.path.name}" = "ITS NAME" under [matches]'
+            first.source.report("log names no well", f"nothing in it or its name says which well it is of; {remedy}")
         wells[name] = runs
     return wells
 

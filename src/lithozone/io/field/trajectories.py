@@ -8,7 +8,6 @@ import numpy as np
 
 from lithozone.io.measures import Length
 from lithozone.io.settings import FILE_NAME
-from lithozone.io.tables import headings as h
 from lithozone.io.tables.rows import Rows, settle_unit, share
 from lithozone.io.wells.checkshots import checkshot_tables, read_checkshots, shot_depths
 from lithozone.io.wells.crs import grid_convergence
@@ -16,6 +15,7 @@ from lithozone.io.wells.heads import Head
 from lithozone.io.wells.locations import Location, place_wells
 from lithozone.io.wells.log_heads import log_head
 from lithozone.io.wells.maps import FieldMap
+from lithozone.io.wells.sidetracks import parents_by_name
 from lithozone.io.wells.surveys import Survey, read_survey, survey_tables
 from lithozone.model import METRES, Finding, Trajectory, Well
 
@@ -60,6 +60,10 @@ def locate_wells(logged: LoggedField, wells: dict[str, Well], tables: Sequence[R
             doubts=doubts,
             finished=name in finished,
         )
+    for name, parent in parents_by_name(wells).items():
+        wells[name] = replace(wells[name], parent=parent)
+        message = f"its name is that of a sidetrack of {parent}, so they are validated together"
+        findings.append(Finding("sidetrack by name", message, "note", name))
     return chart
 
 
@@ -145,7 +149,7 @@ def _table_heads(logged: LoggedField, rows: Rows, from_logs: Mapping[str, Sequen
             )
 
         rows.unit = settle_unit(table, logged.log_units, fit)
-    xy_unit = table.xy_unit(table.find(h.EASTING, ("east",)))
+    xy_unit = table.xy_unit(table.taken_for("easting"))
     on_named_map = logged.folder.settings.crs or any(grid.zone or grid.epsg for grid in frame["grid_reference"])
     if xy_unit is None and "ft" in logged.log_units and not on_named_map and frame["easting"].notna().any():
         table.source.report("map unit assumed", 'eastings were read in metres; for feet, set xy = "ft" under [units]')

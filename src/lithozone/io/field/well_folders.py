@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lithozone.io.logs.log import Log
-from lithozone.io.names import well_key, without_country
+from lithozone.io.names import countryless_key
 
 
 class WellFolder(NamedTuple):
@@ -28,12 +28,7 @@ def folder_name(label: str) -> str:
 
 def in_folder_of(log: Log, well: str) -> bool:
     """Say whether a folder above the log is named after the well."""
-    return any(header_key(folder_name(folder)) == header_key(well) for folder in folders_of(log))
-
-
-def header_key(name: str) -> str:
-    """Return what the spellings of one well's name have in common, with or without its country."""
-    return well_key(without_country(name)[1])
+    return any(countryless_key(folder_name(folder)) == countryless_key(well) for folder in folders_of(log))
 
 
 def well_folders(logs: Sequence[Log]) -> dict[Log, WellFolder]:
@@ -41,15 +36,15 @@ def well_folders(logs: Sequence[Log]) -> dict[Log, WellFolder]:
     headers: dict[str, dict[str, str]] = {}
     for log in logs:
         for folder in folders_of(log) if log.well else ():
-            headers.setdefault(folder, {}).setdefault(header_key(log.well), log.well)
+            headers.setdefault(folder, {}).setdefault(countryless_key(log.well), log.well)
 
     found = {}
     for log in logs:
         choices = []
         for folder in folders_of(log):
             seen = headers.get(folder, {})
-            name = header_key(folder_name(folder))
-            if name in seen and (not log.well or header_key(log.well) == name):
+            name = countryless_key(folder_name(folder))
+            if name in seen and (not log.well or countryless_key(log.well) == name):
                 choices.append(WellFolder(folder, seen[name], named=True))
             elif len(seen) == 1 and log.well:
                 choices.append(WellFolder(folder, next(iter(seen.values())), named=False))

@@ -1,5 +1,6 @@
-"""Reading the logs in a zip file, in memory and within limits."""
+"""Reading the logs in a zip or gzip file, in memory and within limits."""
 
+import gzip
 import lzma
 import zlib
 from collections.abc import Callable
@@ -55,6 +56,29 @@ def read_archive(source: Source, suffixes: tuple[str, ...], read: Callable[[Sour
         return each_readable(source, [partial(read_member, member) for member in wanted], one_file=False)
 
 
+def read_gzip(source: Source, suffixes: tuple[str, ...], read: Callable[[Source], list[Log]]) -> list[Log]:
+    """Return the logs in a file such as W-1.las.gz."""
+    if not source.path.stem.lower().endswith(suffixes):
+        raise not_a_log(source, "it holds no file in a format that we read as logs")
+    most = min(limits.FILE_BYTES, _most_unpacked(source))
+    try:
+        with source.open() as packed, gzip.open(packed) as file:
+            content = file.read(most + 1)
+    except _DAMAGE as error:
+        raise source.refusal(f"it cannot be unpacked ({str(error)[:100]}); fetch it again") from error
+    if len(content) > most:
+        raise source.refusal(f"it unpacks to over {most:,} bytes, the limit for its size; unzip it")
+    inner = replace(source, path=source.path.with_suffix(""), content=content, archive=source)
+    try:
+        return read(inner)
+    finally:
+        inner.content = b""
+
+
+def _most_unpacked(source: Source) -> int:
+    return min(UNPACKED_BYTES, max(_SMALL_BYTES, PACKING * source.path.stat().st_size))
+
+
 def _parts(member: ZipInfo) -> list[str]:
     return [part for part in PurePosixPath(member.filename.replace("\\", "/")).parts if part.strip("/.")]
 
@@ -64,7 +88,7 @@ def _check_limits(source: Source, members: list[ZipInfo]) -> None:
     size = sum(member.file_size for member in members)
     if len(members) > MEMBERS:
         raise source.refusal(f"its {len(members):,} files are past the limit of {MEMBERS:,}; unzip it")
-    most = min(UNPACKED_BYTES, max(_SMALL_BYTES, PACKING * source.path.stat().st_size))
+    most = _most_unpacked(source)
     if size > most:
         raise source.refusal(f"it unpacks to {size:,} bytes, past the limit of {most:,} for its size; unzip it")
     for member in members:

@@ -18,7 +18,7 @@ _WORDS = {
         "GR": r"^\S*gr|\bgam",
         "SP": r"spontaneous|self potential",
         "DRHO": r"density corr|delta rho",
-        "RHOB": r"bulk dens|compensated dens",
+        "RHOB": r"bulk dens|compensated dens|^den[bl]\b|^\S+ (formation )?density( log)?$",
         "NPHI": r"neutron.*por|por.*neutron",
         "DPHI": r"density.*por",
         "PE": r"photo ?electric",
@@ -28,7 +28,8 @@ _WORDS = {
         "RXO": r"micro ?(spher|lat)|flushed",
         "RSHA": r"shallow|short normal|\b16 ?(n|in)",
         "RMED": r"medium|\b32 ?(n|in)",
-        "RDEP": r"\bdeep|long normal|\b64 ?(n|in)|^res\b|^resistivity\b",
+        "RDEP": r"\bdeep|long normal|\b64 ?(n|in)|^res\b|^resistivity\b|"
+        r"^\S+ (laterolog|induction|formation) resistivity$",
     }.items()
 }
 # Parameters of an interpretation, other things measured in the same units, and computed or partial curves.
@@ -46,7 +47,7 @@ _LEAST_CHANGE = 0.05  # the share of its steps at which a measurement changes; a
 _MILLISIEMENS = {"mmho": 1.0, "mmhos": 1.0, "mmhom": 1.0, "mmhosm": 1.0, "msm": 1.0, "sm": 1000.0, "mhom": 1000.0}
 _CONDUCTIVITY = {
     "RMED": re.compile(r"(?i)cilm|cim\b|cimp|medium"),
-    "RDEP": re.compile(r"(?i)^(cild|cil|cidp?|cdeep|cond?|conductivity|ahfco\d*|ahtco\d*)\b|deep|induction"),
+    "RDEP": re.compile(r"(?i)^(cild|ildc|cil|cidp?|cdeep|cond?|conductivity|ahfco\d*|ahtco\d*)\b|deep|induction"),
 }
 
 

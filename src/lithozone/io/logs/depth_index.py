@@ -43,6 +43,7 @@ def indexed_log(source: Source, channels: list[Channel], header: dict[str, Item]
     if place:
         source.report("depth not first", f"{index.mnemonic} was taken as depth, not {channels[0].mnemonic}", "note")
 
+    _doubt_vertical(source, index, header)
     length = depth_unit(source, index, header)
     if length is None:
         return Log(source, index.values, None, others, header, lines)
@@ -165,6 +166,15 @@ def _refuse_misplaced_depths(
             raise source.refusal(f"{problem}; list the curves in the order of their columns, depth first")
 
 
+def _doubt_vertical(source: Source, index: Channel, header: Mapping[str, Item]) -> None:
+    """Warn where the header speaks of vertical depth, and the depth curve does not say which it is."""
+    texts = {"STRT": header.get("STRT", NO_ITEM).description, "INDEX": header.get("INDEX", NO_ITEM).value}
+    for key, text in texts.items():
+        if _VERTICAL.search(text) and not _MEASURED.search(f"{text} {index.mnemonic} {index.description}"):
+            message = f"{key} says {text[:60]!r}, but {index.mnemonic} was read as measured depth"
+            source.report("vertical depths", f"{message}; if the hole is deviated, export it against measured depth")
+
+
 def _stated_end(header: Mapping[str, Item], key: str) -> float:
     value = number(header.get(key, NO_ITEM).value)
     return np.nan if value in NULLS else value
@@ -185,6 +195,6 @@ def _index_kind(mnemonic: str, unit: str, description: str) -> _IndexKind:
     if unit.casefold() in _TIME_UNITS or (_TIME.fullmatch(key) and (not length_unit(unit) or key == "etim")):
         return "time"
     text = f"{mnemonic} {description}"
-    if key in (*h.TVD, *h.TVDSS, *h.ELEVATION) or (_VERTICAL.search(text) and not _MEASURED.search(text)):
+    if key in h.VERTICAL or (_VERTICAL.search(text) and not _MEASURED.search(text)):
         return "vertical"
     return "measured" if key in h.MD or key in h.TOP_DEPTH else "other"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
@@ -11,10 +10,10 @@ from lithozone.io.tables.cells import NULLS
 from lithozone.io.tables.files import read_tables
 from lithozone.io.tables.sheets import TABLES, WORKBOOKS
 from lithozone.io.tables.table import Table
-from lithozone.model import Array
+from lithozone.io.tables.well_names import rows_by_well, wells_filled_down
 from lithozone.model.curves import CATALOGUE, catalogue_name
 
-from .archive import read_archive
+from .archive import read_archive, read_gzip
 from .dlis import read_dlis
 from .json_log import read_json
 from .las import is_las, read_las, skim_las
@@ -23,7 +22,7 @@ from .rms import is_rms, read_rms
 
 RMS_WELLS = (".rmswell", ".w", ".bw")
 _ZIPPED = (".las", ".las2", ".las3", ".dlis", ".json", *RMS_WELLS)
-LOG_ONLY = (*_ZIPPED, ".zip")
+LOG_ONLY = (*_ZIPPED, ".zip", ".gz")
 LOG_FILES = (*LOG_ONLY, *TABLES)
 
 _BY_TIME = "it is indexed by time, so it is not a depth log; export it against depth"
@@ -36,6 +35,8 @@ def read_logs(source: Source, skim: bool = False) -> list[Log]:
     suffix = source.path.suffix.lower()
     if suffix == ".zip":
         return read_archive(source, (*_ZIPPED, ".csv"), read_logs)
+    if suffix == ".gz":
+        return read_gzip(source, (*_ZIPPED, ".csv"), read_logs)
     if suffix == ".json":
         return read_json(source)
     if suffix == ".dlis":
@@ -100,7 +101,7 @@ def _table_logs(table: Table) -> list[Log]:
             channels[-1].predicted = heading.text in predicted
     if not channels:
         raise table.source.refusal("it has depths but no curves")
-    wells, ids = table.wells_filled_down()
+    wells, ids = wells_filled_down(table)
     return [
         Log(
             table.source,
@@ -112,13 +113,6 @@ def _table_logs(table: Table) -> list[Log]:
         )
         for rows in rows_by_well(wells if dataset is None else wells + "\n" + table.text(dataset)).values()
     ]
-
-
-def rows_by_well(wells: Array) -> dict[str, Array]:
-    """Return the rows of each well, in order of appearance."""
-    places, names = pd.factorize(wells)
-    order = np.argsort(places, kind="stable")
-    return dict(zip(names, np.split(order, np.flatnonzero(np.diff(places[order])) + 1), strict=False))
 
 
 def _channel(table: Table, column: int) -> Channel:

@@ -13,9 +13,10 @@ from .log import Item
 _WANTED = (
     "VERS WRAP DLM STRT STOP NULL WELL WN UWI API APIN EREF EKB KB KBE ELKB EDF DF EGL GL APD APDAT EPD EPDAT DREF "
     "LMF LATI LAT LATITUDE LONG LON LONGITUDE X Y XCOORD YCOORD XWELL YWELL XLOC YLOC EASTING NORTHING "
-    "PDAT GDAT DMF HZCS UTM ZONE CRS"
+    "PDAT GDAT DMF HZCS UTM ZONE CRS INDEX"
 )
-_KEYS = {key: key for key in _WANTED.split()} | {"WN": "WELL"}
+_KEYS = {key: key for key in _WANTED.split()} | {"WN": "WELL", "ERT": "EDF", "RTE": "EDF"}
+_KEYS |= dict.fromkeys(("UTMZ", "UTMZONE", "UTM_ZONE"), "UTM") | dict.fromkeys(("DEPTH_TYPE", "DTYP"), "INDEX")
 _ITEM = re.compile(r"\n[ \t]*+(\w++)[ \t]*+\.([^\s:]*+)(.*)")
 _LABEL = re.compile(r"(?i)(unique |common )?(well|uwi|api)[ _]?(name|num|number|no\.?|id|identifier)?( \(uwi\))?")
 _SPELLINGS = re.compile(r"\n# Spellings: (\{.*\})")

@@ -36,7 +36,9 @@ def standardise(log: Log) -> Well:
         values = channel.values[rows]
         for null in _blank_nulls(channel.mnemonic, values):
             nulls.setdefault(null, []).append(channel.mnemonic)
-        kept = Channel(channel.mnemonic or "UNNAMED", channel.unit, values, channel.names, description=channel.description)
+        kept = Channel(
+            channel.mnemonic or "UNNAMED", channel.unit, values, channel.names, description=channel.description
+        )
         if np.isnan(values).all():
             empty.append(kept.mnemonic)
         else:
@@ -63,7 +65,7 @@ def _ordered_rows(log: Log) -> Array | slice:
         return None if log.lines is None else log.lines[row]
 
     steps = depth[1:] - depth[:-1]
-    if steps.size and depth[0] >= 0 and depth[-1] < min(limits.DEEPEST, limits.SAMPLES * steps.min()):
+    if steps.size and depth[0] >= 0 and depth[-1] < np.minimum(limits.DEEPEST, limits.SAMPLES * steps.min()):
         return slice(None)  # as in nearly every log: the depths rise at each step, and are within the limits
 
     missing = np.isnan(depth) | (np.isin(depth, NULLS) if not depth.min(initial=0) > -999 else False)

@@ -13,6 +13,7 @@ from .table import Table
 
 EAST_WEST = ("e", "east", "w", "west")
 NORTH_SOUTH = ("n", "north", "s", "south")
+_TITLED_WEST = re.compile(r"(?i)longitudes?\b[^\n\d.;,]{0,25}\bwest\b(?![^\n]*(negative|minus|east))|\bpositive west")
 
 
 def sexagesimal(table: Table, column: int, strict: bool = False) -> Array:
@@ -29,14 +30,16 @@ def sexagesimal(table: Table, column: int, strict: bool = False) -> Array:
 
 def offsets(table: Table, column: int, axis: tuple[str, ...]) -> Array:
     """Return a column of distances along ``EAST_WEST`` or ``NORTH_SOUTH``, negative to the west or south."""
-    letters = f"[{axis[0]}{axis[2]}]"
+    sides = "|".join(sorted(axis, key=len, reverse=True))
     cells = table.columns[column]
-    if plain_numbers(cells) is not None or not matching(cells, rf"(?i)^{letters} ?\d|\d ?{letters}$").any():
+    if plain_numbers(cells) is not None or not matching(cells, rf"(?i)^({sides}) ?\d|\d ?({sides})$").any():
         return signed(table, column, table.numbers(column), axis)
     texts = table.lowered(column)
-    bare = pa.array([re.sub(rf"^{letters} ?| ?{letters}$", "", text) for text in texts], pa.large_string())
+    side = re.compile(rf"^({sides}) ?| ?({sides})$")
+    bare = pa.array([side.sub("", text) for text in texts], pa.large_string())
     distances = table.with_column(column, bare).numbers(column)
-    return np.where([axis[2] in (text[:1], text[-1:]) for text in texts], -np.abs(distances), distances)
+    negative = [found is not None and found[0].strip() in axis[2:] for found in map(side.search, texts)]
+    return np.where(negative, -np.abs(distances), distances)
 
 
 def signed(table: Table, column: int, values: Array, axis: tuple[str, ...]) -> Array:
@@ -47,7 +50,10 @@ def signed(table: Table, column: int, values: Array, axis: tuple[str, ...]) -> A
         negative = np.isin(table.lowered(table.use(_role(axis), letters)), axis[2:])
         return np.where(negative, -np.abs(values), values)
     words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", table.headings[column].text).lower()))
-    return -np.abs(values) if words.intersection(axis[2:]) and words.isdisjoint(axis[:2]) else values
+    headed = words.intersection(axis[2:]) and words.isdisjoint(axis[:2])
+    titled = axis == EAST_WEST and table.taken.get(column) == "longitude" and _TITLED_WEST.search(table.title)
+    # Under such a heading, values that are all negative already have their sign. Among others, a minus is the far side.
+    return -values + 0.0 if (headed or titled) and (values > 0).any() else values
 
 
 def _role(axis: tuple[str, ...]) -> str:

@@ -12,6 +12,7 @@ from lithozone.model import Array
 
 from .headings import Heading
 from .table import Table
+from .well_names import wells_filled_down
 
 #: The top and base of each well's log, in metres.
 Spans = Mapping[str, tuple[float, float]]
@@ -27,7 +28,7 @@ class Rows:
 
 
 def start_frame(table: Table, well_column: int | None = None, **columns: Array) -> pd.DataFrame:
-    wells, ids = table.wells_filled_down(well_column)
+    wells, ids = wells_filled_down(table, well_column)
     wells[wells == ""] = table.well
     return pd.DataFrame({"well": wells, "uwi": ids, **columns, "line": table.lines})
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from lithozone.io import limits
 from lithozone.io.source import Source
 from lithozone.model import Array
 
+from . import headings as h
 from .cells import as_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -93,3 +93,34 @@ def stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     if len(upper) != len(lower) or any(re.fullmatch(r"[-\d.,\s]*\d", cell) for cell in (*upper, *lower)):
         return []
     return [f"{first} {second}".strip() for first, second in zip(upper, lower, strict=True)]
+
+
+def grouped(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """Join two rows of headings of which the lower repeats a depth, and so means nothing alone; else return none.
+
+    An upper heading runs on over the empty cells to its right, as a merged cell does: Marl A above MD and TVDSS.
+    """
+    depths = [key for cell in lower if h.depth_kind(key := h.heading(cell).key)]
+    if len(depths) == len(set(depths)) or sum(bool(cell.strip()) for cell in upper) < 2:
+        return []
+    filled = list(upper)
+    for place, cell in enumerate(lower[: len(upper)]):
+        if place and not upper[place].strip() and h.depth_kind(h.heading(cell).key):
+            filled[place] = filled[place - 1]
+    return stacked(filled, lower)
+
+
+def joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """Join two rows of headings in whichever way they call for."""
+    return grouped(upper, lower) or stacked(upper, lower)
+
+
+def aligned_cells(upper: str, lower: str) -> tuple[list[str], list[str]]:
+    """Cut two lines into the same columns, at each gap of two spaces that they have in common."""
+    width = max(len(upper), len(lower))
+    both = "".join(
+        " " if (above + below).isspace() else "x"
+        for above, below in zip(upper.ljust(width), lower.ljust(width), strict=True)
+    )
+    spans = [cell.span() for cell in re.finditer(r"x+(?: x+)*", both)]
+    return [upper[start:end].strip() for start, end in spans], [lower[start:end].strip() for start, end in spans]

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from lithozone.io.measures import Length, length_unit
-from lithozone.io.names import listed, well_key
+from lithozone.io.names import listed
 from lithozone.io.source import Source
 from lithozone.model import Array
 
@@ -19,11 +19,6 @@ from .cells import NULLS, AmbiguousNumber, decimal_mark, to_names, to_numbers
 _UNIT = r"[\s:=,;(\[\"]+(m|metres?|meters?|ft|feet|ftus)\b"
 _DEPTH_UNIT = re.compile(rf"(?im)(?:depth[ _]*units?|^\W*units?(?: in depth)?|\bdepths?\b[^\n]{{0,30}}?\bin){_UNIT}")
 _XY_UNIT = re.compile(rf"(?i)(?:unit in x and y direction|x-coordinate: *[-\d.]+|xy units?){_UNIT}")
-_LEASE = ("lease", "leasename")
-_WELL_NUMBER = ("wellno", "wellnumber", "wellnum")
-_NUMBER_ONLY = re.compile(r"|#? ?([A-Z]{1,2}[ -]?)?\d{1,4}([ -]?[A-Z\d]{1,4}){0,2}")
-_ROUNDED = re.compile(r"(?m)^\d([.,]\d+)?[eE]\+(09|[1-9]\d)$")
-_DATE = re.compile(r"(?m)^((19|20)\d\d-[01]\d-[0-3]\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec))$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +63,10 @@ class Table:
         if column is not None:
             self.taken[column] = role
         return column
+
+    def taken_for(self, *roles: str) -> int | None:
+        """Return the first column that was taken for any of the roles."""
+        return next((column for column, role in self.taken.items() if role in roles), None)
 
     @property
     def roles(self) -> dict[str, str]:
@@ -175,71 +174,6 @@ class Table:
         titled = _XY_UNIT.search(self.title)
         headed = None if column is None else self.headings[column].length
         return headed or length_unit(titled[1] if titled else self.source.settings.units.get("xy", ""))
-
-    def wells(self, column: int | None = None) -> tuple[Array, Array]:
-        """Return each row's well and UWI. Both are empty where the table has no column for them."""
-        column = self.use("well", self.find(h.WELL) if column is None else column)
-        id_column = self.take("uwi", h.UWI)
-        names, ids = self._identifiers(column, True), self._identifiers(id_column, column is None)
-        if column is None and id_column is None:
-            return names, ids
-        if column is not None and not self.headings[column].stated:
-            names = self._whole_names(column, names)
-        ids_of: dict[str, set[str]] = {}
-        for name, uwi in set(zip(names, ids, strict=True)) if id_column is not None else ():
-            ids_of.setdefault(name, set()).update([well_key(uwi)] if uwi else [])
-        shared = sorted(name for name, seen in ids_of.items() if name and len(seen) > 1)
-        if shared:
-            self.source.report(
-                "shared well name", f"{listed(shared)}: one name for several UWIs, which name them instead"
-            )
-        if ids_of:
-            by_id = np.array([not name or len(ids_of[name]) > 1 for name in names], dtype=bool) & (ids != "")
-            names = np.where(by_id, ids, names)
-        if (names == "").all():
-            raise self.source.refusal("its column of wells is empty; fill it in")
-        return names, ids
-
-    def wells_filled_down(self, column: int | None = None) -> tuple[Array, Array]:
-        """Return ``wells``, carrying each name down the empty cells below it, as merged cells leave them."""
-        names, ids = self.wells(column)
-        blank = names == ""
-        if blank.any() and not blank.all():
-            if blank[0]:
-                raise self.source.refusal("the first row names no well; fill it in", self.lines[0])
-            message = f"{blank.sum()} rows name no well, and were given to the well above them"
-            self.source.report("well filled down", message, line=self.lines[blank.argmax()])
-            above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
-            return names[above], ids[above]
-        return names, ids
-
-    def _whole_names(self, column: int, names: Array) -> Array:
-        """Join a lease or name to the well's number, where the table gives them apart: Heron and 1 are Heron 1."""
-        lease, number = self.find(_LEASE), self.find(_WELL_NUMBER)
-        if lease is not None and all(map(_NUMBER_ONLY.fullmatch, set(names))):
-            first, second = self.text(self.use("lease", lease)), names
-        elif number not in (None, column) and not any(re.search(r"\d", name) for name in set(names)):
-            first, second = names, self.text(self.use("well number", number))
-        else:
-            return names
-        return np.array([" ".join(pair).strip() for pair in zip(first, second, strict=True)], dtype=object)
-
-    def _identifiers(self, column: int | None, needed: bool) -> Array:
-        if column is None:
-            return self.text(None)
-        places, names = to_names(self.columns[column])
-        lines = "\n".join(names)  # one search of them all is far quicker than one of each
-        if rounded := _ROUNDED.search(lines):
-            problem = f"{rounded[0]} is an identifier that a spreadsheet has rounded"
-            line = self.lines[(places == names.index(rounded[0])).argmax()]
-            if needed:
-                raise self.source.refusal(f"{problem}; format the column as text and export it again", line)
-            self.source.report("rounded UWI", f"{problem}; the column was not used", line=line)
-            return self.text(None)
-        if dates := [date[0] for date in _DATE.finditer(lines)]:
-            message = f"{listed(dates)}: a spreadsheet may have made dates of names; format the column as text"
-            self.source.report("well named like a date", message)
-        return np.array(re.sub(r"(?m)^(\d{9,})\.0$", r"\1", lines).split("\n"), dtype=object)[places]
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:

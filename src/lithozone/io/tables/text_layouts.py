@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from itertools import islice, pairwise, product
+from collections.abc import Callable
+from itertools import islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,16 +13,27 @@ import pyarrow.csv
 from lithozone.io import limits
 from lithozone.io.source import Source
 
-from .sheets import COMMENT, Sheet, Wanted, from_rows, split_line, stacked
+from .sheets import COMMENT, Sheet, Wanted, aligned_cells, from_rows, grouped, joined, split_line
 
 _RULER = re.compile(r"(?m)^ *[-=]{2,}( +[-=]+){2,} *$")
+_RULE = re.compile(r" *[-=_]{4}[-=_ ]*")
+_HOLDS_A_NUMBER = re.compile(r"\d\.\d|(^|[\t;,|]|  )-?\d+($|[\t;,|]|  )")
+_GROUPED_WITHIN = 40  # lines
+
+#: Makes one row of headings of two, or none.
+Join = Callable[[list[str], list[str]], list[str]]
 
 
 def text_sheet(source: Source, text: str, wanted: Wanted) -> Sheet | None:
     """Return the table in the text that has the wanted header, if there is one."""
     if re.search(r"(?im)^BEGIN HEADER[ \t]*$", text[:20_000]):
         return _petrel(source, text, wanted)
-    return _ruled(source, text, wanted) or _delimited(source, text, wanted) or _two_lines(source, text, wanted)
+    return (
+        _two_lines(source, text, wanted, grouped, _GROUPED_WITHIN)
+        or _ruled(source, text, wanted)
+        or _delimited(source, text, wanted)
+        or _two_lines(source, text, wanted, joined, limits.TITLE_ROWS)
+    )
 
 
 def _ruled(source: Source, text: str, wanted: Wanted) -> Sheet | None:
@@ -52,14 +64,22 @@ def _ruled(source: Source, text: str, wanted: Wanted) -> Sheet | None:
     return sheet
 
 
-def _two_lines(source: Source, text: str, wanted: Wanted) -> Sheet | None:
-    """Read a table whose headings run over two lines, as Measured above Depth."""
-    top = text[:200_000].split("\n")[: limits.TITLE_ROWS]
-    for place, separator in product(range(len(top) - 1), "\t;,|"):
-        if separator in top[place] and not re.search(r"\d[.,]\d", top[place + 1]):
-            header = stacked(split_line(top[place], separator), split_line(top[place + 1], separator))
-            if wanted(header):
-                return _below(source, text, header, place + 1, separator)
+def _two_lines(source: Source, text: str, wanted: Wanted, join: Join, within: int) -> Sheet | None:
+    """Read a table whose headings run over two of its first lines, as Measured above Depth."""
+    top = text[: 1000 * within].split("\n", within)[:within]
+    for place, (upper, lower) in enumerate(pairwise(top), 1):
+        if _HOLDS_A_NUMBER.search(lower):
+            continue
+        for separator in ("\t", ";", ",", "|", "  "):
+            if separator not in upper:
+                continue
+            rows = (
+                aligned_cells(upper, lower)
+                if separator == "  "
+                else (split_line(upper, separator), split_line(lower, separator))
+            )
+            if wanted(header := join(*rows)):
+                return _below(source, text, header, place, separator)
     return None
 
 
@@ -121,7 +141,11 @@ def _regular_body(header: list[str], body: str, first_line: int, separator: str)
 def _rows(source: Source, body: str, first_line: int, separator: str) -> list[tuple[int, list[str]]]:
     if separator.startswith(" "):
         numbered = enumerate(body.split("\n"), first_line)
-        return [(number, split_line(line, separator)) for number, line in numbered if not COMMENT.match(line)]
+        return [
+            (number, split_line(line, separator))
+            for number, line in numbered
+            if not (COMMENT.match(line) or _RULE.fullmatch(line))
+        ]
     reader = csv.reader(
         io.StringIO(re.sub(r'" +(?=[,;|\t\n])', '"', body)), delimiter=separator, skipinitialspace=True, strict=True
     )

@@ -16,9 +16,12 @@ _ALSO_ANSWERS = {"true", "n", "m"}  # alone, these are as likely a flag or a gra
 _BELOW_DATUM = (
     "kb rkb rt df brt bkb kelly bushing rotary table drill floor datum below from md measured along hole depth"
 )
-_SEA_LEVEL = "msl amsl asl masl ss subsea mean sea level above below from elevation depth tvd positive negative down up"
+_SEA_LEVEL = (
+    "msl amsl asl bsl masl ss subsea mean sea level above below from elevation depth tvd positive negative down up"
+)
 _ON_MAP = "surface surf well head wellhead shl hole utm grid map local dd dms decimal dec n s e w north south east west"
-_ANGLE = "from vertical horizontal north magnetic grid true gn tn dd dms decimal"
+_ON_MAP += " top collar positive"
+_ANGLE = "from the vertical horizontal north magnetic grid true gn tn dd dms ddmm ddmmss mmss decimal"
 
 #: The words that a bracket may hold, for each role of a column of numbers, without changing its meaning.
 _HARMLESS = {

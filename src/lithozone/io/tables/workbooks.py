@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from lithozone.io import limits
 from lithozone.io.source import Source
 
 from .cells import as_text
-from .sheets import Sheet, Wanted, from_rows, stacked
+from .sheets import Sheet, Wanted, from_rows, grouped, joined
 
 
 def workbook_sheets(source: Source, wanted: Wanted) -> Iterator[Sheet]:
@@ -29,8 +28,9 @@ def workbook_sheets(source: Source, wanted: Wanted) -> Iterator[Sheet]:
             raise source.refusal(f"sheet {name} is past the limit of {limits.WORKBOOK_CELLS:,} cells; save it as CSV")
         rows = [[_cell_text(cell) for cell in row] for row in page.to_python(skip_empty_area=False)]
         top = rows[: limits.TITLE_ROWS]
-        on_two_rows = enumerate((stacked(*pair) for pair in pairwise(top)), 1)
-        for place, cells in chain(enumerate(top), on_two_rows):
+        on_two_rows = enumerate((joined(*pair) for pair in pairwise(top)), 1)
+        in_groups = enumerate((grouped(*pair) for pair in pairwise(top)), 1)
+        for place, cells in chain(in_groups, enumerate(top), on_two_rows):
             if wanted(cells):
                 sheet = from_rows(source, cells, list(enumerate(rows[place + 1 :], place + 2)), "")
                 sheet.title, sheet.name = "\n".join(",".join(row) for row in rows[:place]), name

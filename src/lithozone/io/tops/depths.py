@@ -79,9 +79,8 @@ def measured_tops(rows: Rows, wells: Mapping[str, Well], spans: Spans, log_units
 
 
 def _subsea_heading(table: Table) -> Heading | None:
-    return next(
-        (table.headings[column] for column, role in table.taken.items() if role in ("tvdss", "elevation")), None
-    )
+    column = table.taken_for("tvdss", "elevation")
+    return None if column is None else table.headings[column]
 
 
 def _sign_by_logs(table: Table, picks: pd.DataFrame, inside: Mapping[int, float]) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lithozone.io import limits
-from lithozone.io.logs.files import rows_by_well
+from lithozone.io.tables.well_names import rows_by_well
 from lithozone.model import Array, Finding, Trajectory, Well
 
 POSITION = ["easting", "northing", "tvdss"]

@@ -14,33 +14,27 @@ from lithozone.io.tables.unread import is_plain_depth, titled_depth
 from lithozone.model import Array
 
 from .headless import IsWell, headless_table
-from .remarks import INTERPRETERS as INTERPRETERS
 from .remarks import absences, depths_and_words, is_our_export, origins, qualifiers
 from .rows import checked_rows
-from .wide import is_transposed, is_wide, transposed_tops, wide_tops
+from .wide import cornerless_tables, is_transposed, is_wide, transposed_tops, wide_tops
 
 _NAMES = ("top", "tops", *h.TOP_NAME, "zone", "zonename", "name", "unitname", "unit", "stratigraphy", "member", "group")
+_NAMES += ("rockunit", "stratunitid", "formationpicked", "event", "seam", "bed", "interval", "reservoir", "geology")
 _DEPTHS = (*h.TOP_DEPTH, *h.MD)
-_VERTICAL = (*h.TVDSS, *h.ELEVATION, *h.TVD)
 _INTERPRETER = ("interpreter", "interp", "intrp", "author", "picker", "pickedby", "source")
 _QUALIFIER = ("qualifier", "qlf", "qual", "pickqualifier", "topqualifier", "stringqualifier")
 _OBSERVATION = ("obs", "obsno", "observation", "observationnumber")  # counts the crossings of a repeated top
 _LEVEL = re.compile(r"(?i)(super|sub)?group|formation|member|bed|gp|fm|mbr?")
 
-#: The kind of depth that each word in a column such as Depth Type stands for.
-_DEPTH_TYPES = {
-    **dict.fromkeys(["md", "mdkb", "mdrt", "mdrkb", "measured", "measured depth", "kb", "rkb", "rt", "df"], "md"),
-    **dict.fromkeys(["tvdss", "sstvd", "tvdmsl", "ss", "subsea", "msl"], "tvdss"),
-    **dict.fromkeys(["tvd", "tvdkb", "tvdrt", "tvdrkb"], "tvd"),
-    **dict.fromkeys(["z", "elevation"], "elevation"),
-}
+#: The kind of depth that a word stands for in a column such as Depth Type, beside the words that head such depths.
+_DEPTH_TYPES = {**dict.fromkeys(["measured", "kb", "rkb", "rt", "df"], "md"), "msl": "tvdss"}
 _NEED_A_HEADING = {"ss", "msl", "z", "kb", "rkb", "rt", "df"}  # SS is also sandstone, and KB may be an elevation's
 _ABOUT_DEPTH = re.compile("(depth|top|pick)?(ref(erence)?|datum|domain)|depth.+")
 
 
 def is_long(keys: set[str]) -> bool:
     named = keys.intersection(_NAMES)
-    return bool(named) and (h.has(keys, (*_DEPTHS, *_VERTICAL)) or ("top" in keys and len(named - {"unit"}) > 1))
+    return bool(named) and (h.has(keys, (*_DEPTHS, *h.VERTICAL)) or ("top" in keys and len(named - {"unit"}) > 1))
 
 
 def read_tops(source: Source, is_well: IsWell = lambda _: False) -> list[Rows]:
@@ -56,6 +50,8 @@ def read_tops(source: Source, is_well: IsWell = lambda _: False) -> list[Rows]:
     for is_header, read in ((is_wide, wide_tops), (is_transposed, transposed_tops)):
         if tables := read_tables(source, is_header):
             return [read(table) for table in one_or_each(tables)]
+    if tables := cornerless_tables(source):
+        return [transposed_tops(table) for table in one_or_each(tables)]
     raise source.refusal(
         "no row of headings has a top's name and its depth; head the columns well, top and md, "
         "or give a column of wells and a column for each top, or name the columns under [columns.tops]"
@@ -105,7 +101,7 @@ def long_tops(table: Table) -> Rows:
         origin=origin,
         computed=is_our_export(table, origin),
     )
-    frame["observation"] = frame["observation"].replace("-999", "")
+    frame["observation"] = frame["observation"].replace(["-999", "UNDEF"], "")
     frame = _with_positions(table, frame)
     return checked_rows(table, frame[~np.isin(status, ["above_log", "below_log", "no_data"])], *columns)
 
@@ -131,9 +127,9 @@ def _by_kind(table: Table, column: int | None, values: Array) -> dict[str, Array
         role = "md"
         if is_plain_depth(heading):
             if (typed := _depth_type_column(table)) is not None:
-                kinds = np.array([_DEPTH_TYPES.get(word, "md") for word in table.lowered(typed)], dtype=object)
+                kinds = np.array([_depth_type(word) or "md" for word in table.lowered(typed)], dtype=object)
                 role = "depth"
-            elif table.find(_VERTICAL) is None:
+            elif table.find(h.VERTICAL) is None:
                 role = kinds[:] = _implied_kind(table, heading, values)
         table.use(role, column)
     values = np.where(kinds == "elevation", -values, values)
@@ -142,11 +138,24 @@ def _by_kind(table: Table, column: int | None, values: Array) -> dict[str, Array
 
 
 def _depth_type_column(table: Table) -> int | None:
-    headed = [place for place, heading in enumerate(table.headings) if _ABOUT_DEPTH.fullmatch(heading.key)]
-    column = table.column_of(_DEPTH_TYPES, headed)
-    if column is None:
-        column = table.column_of(_DEPTH_TYPES.keys() - _NEED_A_HEADING)
-    return table.use("depth type", column)
+    """Return the first unread column that holds nothing but kinds of depth, such as MD and TVD SS."""
+    for column, heading in enumerate(table.headings):
+        if column in table.taken or heading.stated or not all(map(_may_be_type, table.columns[column][:3].to_pylist())):
+            continue
+        words = set(table.lowered(column)) - {""}
+        plain = _ABOUT_DEPTH.fullmatch(heading.key) or words.isdisjoint(_NEED_A_HEADING)
+        if words and plain and all(map(_depth_type, words)):
+            return table.use("depth type", column)
+    return None
+
+
+def _may_be_type(cell: object) -> bool:
+    return not cell or bool(_depth_type(str(cell)))
+
+
+def _depth_type(words: str) -> str:
+    key = h.heading(words).key
+    return _DEPTH_TYPES.get(key) or h.depth_kind(key)
 
 
 def _implied_kind(table: Table, heading: h.Heading, values: Array) -> str:

@@ -13,13 +13,17 @@ from lithozone.model import Array
 
 North = Literal["grid", "true", "magnetic"]
 
-_DEGREES_IN = {"rad": 180 / np.pi, "gon": 0.9}
-_BEARING = re.compile(r"(?i)([NS])\s*(\d[^a-z]*?)\s*([EW])")
+_DEGREES_IN = {"rad": 180 / np.pi, "gon": 0.9, "grad": 0.9}
+_BEARING = re.compile(r"(?i)([NS])(?:orth|outh)?[\s.]*(\d.*?)[\s.]*([EW])(?:ast|est)?\.?")
+_PACKED = re.compile(r"(?i)d+\.mm(\.?ss)?")  # 10.30 for ten degrees and thirty minutes
+_TITLED_UNIT = re.compile(r"(?i)(?:angles?|angular)\b[^\n\d]{0,20}?\b(gon|grad|rad)(?:s|ians?)?\b")
+_TITLED_HORIZONTAL = re.compile(r"(?i)\b(?:inc\w*|dips?)\b[^\n\d]{0,25}\b(?:from|below) (?:the )?horizontal")
 _POINTS = {"N": 0.0, "NE": 45.0, "E": 90.0, "SE": 135.0, "S": 180.0, "SW": 225.0, "W": 270.0, "NW": 315.0}
 _COLLAR = 50.0  # metres; no hole turns from vertical to flat in less
 _TITLED_NORTH = re.compile(
-    r"(?i)(?:north[ _]?ref\w*|azimuths?\b[^\n]{0,25}?\bref\w*|azimuths?\s+(?:are|in|from))"
+    r"(?i)(?:north[ _]?ref\w*|azimuths?\b[^\n]{0,25}?\bref\w*|azimuths?\s+(?:are|in|from|relative))"
     r"\W+(?:\w+\s+){0,3}?(true|grid|mag)"
+    r"|(?:referenced|relative|corrected) to (true|grid|mag)\w* north"
 )
 
 
@@ -46,7 +50,7 @@ def north_of(table: Table) -> North:
     column = table.find(h.AZIMUTH)
     headed = re.search("true|tn$|grid|gn$|mag", "" if column is None else table.headings[column].key)
     titled = _TITLED_NORTH.search(table.title)
-    word = headed[0] if headed else titled[1].lower() if titled else "grid"
+    word = headed[0] if headed else (titled[1] or titled[2]).lower() if titled else "grid"
     return "true" if word[0] == "t" else "magnetic" if word[0] == "m" else "grid"
 
 
@@ -54,20 +58,40 @@ def _in_degrees(table: Table, column: int) -> Array:
     heading = table.headings[column]
     angles, worded = table.parse(column)
     if not worded.any():
-        angles = table.numbers(column) * _DEGREES_IN.get(heading.unit, 1)
+        titled = _TITLED_UNIT.search(table.title)
+        unit = heading.unit or (titled[1].lower() if titled else "")
+        if re.search(r"\bGrad\b", heading.text):
+            message = f"{heading.text} was read in gons, 400 to a circle; if Grad means degrees, write deg"
+            table.source.report("heading not understood", message)
+        angles = table.numbers(column) * _DEGREES_IN.get(unit, 1)
+        angles = _unpacked(angles) if _PACKED.fullmatch(heading.bracket) else angles
     elif (bearings := _bearings(table.text(column), angles)) is not None and table.taken[column] == "azimuth":
         angles = bearings
     elif any(re.search("[°':d ]", text) for text in table.text(column)[worded]):
         angles = sexagesimal(table, column, strict=True)
     else:
         table.report_unread(column, worded, refuse=True)
-    minutes = table.take(f"minutes of {table.taken[column]}", (f"{heading.key}min", f"{heading.key}minutes"))
-    return angles if minutes is None else angles + np.copysign(np.nan_to_num(table.numbers(minutes)), angles) / 60
+    minutes = table.find((f"{heading.key}min", f"{heading.key}minutes"))
+    if minutes is None and [after.key for after in table.headings[column + 1 : column + 2]] in (["min"], ["minutes"]):
+        minutes = column + 1
+    if minutes is None:
+        return angles
+    parts = table.numbers(table.use(f"minutes of {table.taken[column]}", minutes))
+    return angles + np.copysign(np.nan_to_num(parts), angles) / 60
+
+
+def _unpacked(angles: Array) -> Array:
+    """Return angles written as DD.MMSS in degrees."""
+    whole, rest = np.divmod(np.round(np.abs(angles) * 10_000, 2), 10_000)
+    minutes, seconds = np.divmod(rest, 100)
+    return np.copysign(whole + minutes / 60 + seconds / 3600, angles)
 
 
 def _in_quadrants(table: Table, column: int, angles: Array) -> Array:
     """Return bearings as azimuths, where their letters stand in columns of their own: S, 45, W or 45, SW."""
     before, after = table.column_of(NORTH_SOUTH, [column - 1]), table.column_of(EAST_WEST, [column + 1])
+    if before is None and after is None:  # 45, S, W
+        before, after = table.column_of(NORTH_SOUTH, [column + 1]), table.column_of(EAST_WEST, [column + 2])
     both = table.column_of(("ne", "se", "sw", "nw"), [column + 1, column - 1])
     if (angles > 90).any() or (both is None and None in (before, after)):
         return angles
@@ -88,8 +112,8 @@ def _bearings(texts: Array, plain: Array) -> Array | None:
             angle = degrees(quadrant[2])
             from_north = angle if quadrant[1] in "Nn" else 180 - angle
             azimuths[row] = (from_north if quadrant[3] in "Ee" else -from_north) % 360 if angle <= 90 else np.nan
-        elif texts[row].upper() in _POINTS:
-            azimuths[row] = _POINTS[texts[row].upper()]
+        elif (point := re.sub(r"DUE|ORTH|OUTH|AST|EST|[ .-]", "", texts[row].upper())) in _POINTS:
+            azimuths[row] = _POINTS[point]
         else:
             return None
     return azimuths
@@ -105,7 +129,8 @@ def _from_vertical(table: Table, column: int, angles: Array, md: Array, tvd: Arr
     readings = {"": angles, "from the horizontal": from_horizontal, "from straight up": 180 - angles}
     if not heading.unit and np.abs(angles).max() <= np.pi:
         readings["in radians"] = np.degrees(angles)
-    if "horizontal" in heading.remarks or (downward_is_negative and angles[0] < -10):
+    stated = "horizontal" in heading.remarks or _TITLED_HORIZONTAL.search(table.title)
+    if stated or (downward_is_negative and angles[0] < -10):
         return from_horizontal
     if np.isfinite(tvd).all() and len(md) > 1:
         misfit = {name: _tvd_misfit(md, reading, tvd) for name, reading in readings.items()}
@@ -114,7 +139,7 @@ def _from_vertical(table: Table, column: int, angles: Array, md: Array, tvd: Arr
         cause = "only that fits its vertical depths"
     else:
         # Dip is more often counted from the horizontal than not, so it takes less to read it so.
-        steepest, collar = (45, 5 * _COLLAR) if heading.key.startswith("dip") else (75, _COLLAR)
+        steepest, collar = (45, 5 * _COLLAR) if heading.key.startswith(("dip", "plunge")) else (75, _COLLAR)
         chosen = "" if md[0] > collar or angles[0] < steepest else "from the horizontal"
         chosen = "from straight up" if chosen and angles[0] > 135 else chosen
         cause = "the hole would otherwise not start downward"

@@ -11,13 +11,12 @@ from lithozone.io.tables.unread import report_unread
 from lithozone.io.tops.depths import depths_along
 from lithozone.model import Array, Checkshots, Well
 
-_DEPTHS = {"md": h.MD, "tvdss": h.TVDSS, "elevation": h.ELEVATION, "tvd": h.TVD}
 _TIMES = (*h.TWT, *h.OWT)
 _ROCK_VELOCITY = (1_300.0, 7_500.0)  # m/s, from water to the fastest rock
 
 
 def is_checkshots(keys: set[str]) -> bool:
-    return h.has(keys, sum(_DEPTHS.values(), ()), _TIMES)
+    return h.has(keys, (*h.MD, *h.VERTICAL), _TIMES)
 
 
 def checkshot_tables(source: Source) -> list[Table]:
@@ -29,9 +28,9 @@ def checkshot_tables(source: Source) -> list[Table]:
 
 def shot_depths(table: Table) -> tuple[int, str]:
     """Return the column of depths, and which of md, tvdss, elevation and tvd it holds."""
-    column = table.find(*_DEPTHS.values())
+    column = table.find(h.MD, h.VERTICAL)
     assert column is not None
-    kind = next(kind for kind, synonyms in _DEPTHS.items() if table.headings[column].key in synonyms)
+    kind = h.depth_kind(table.headings[column].key)
     table.use(kind, column)
     return column, kind
 

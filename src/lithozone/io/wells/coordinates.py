@@ -13,8 +13,10 @@ from lithozone.io.tables.unread import report_lookalikes
 from lithozone.model import Array
 
 _REFERENCE_COLUMNS = {
-    "zone": re.compile("^zone$|(utm|mga|grid)zone|zoneutm"),
-    "crs": re.compile("crs|epsg|srid|datum|projection|coord(inate)?(ref|sys)"),
+    "zone": re.compile("^(zone|utm|utmz)$|(utm|mga|grid|map)zone|zoneutm"),
+    "crs": re.compile(
+        "crs|epsg|srid|datum|projection|coord(inate)?(ref|sys)|^(srs|grid|system)$|geodetic|spheroid|ellipsoid"
+    ),
 }
 _PARTS_OF_A_DEGREE = {
     "minutes": re.compile(r"(?i)(min(utes?)?|[\W_]m)\W*$"),
@@ -25,6 +27,8 @@ _PARTS_OF_A_DEGREE = {
 def read_positions(table: Table) -> dict[str, Array]:
     """Return easting, northing, latitude and longitude, and the ``Georeference`` of each pair."""
     east, north = table.take("easting", h.EASTING, ("east",)), table.take("northing", h.NORTHING, ("north",))
+    if east is None and north is None and _both_numeric(table, "e", "n"):
+        east, north = table.take("easting", ("e",)), table.take("northing", ("n",))
     easting, northing = table.numbers(east), table.numbers(north)
     latitude, _ = _angles(table, "latitude", h.LATITUDE, NORTH_SOUTH)
     longitude, angle_column = _angles(table, "longitude", h.LONGITUDE, EAST_WEST)
@@ -47,6 +51,11 @@ def read_positions(table: Table) -> dict[str, Array]:
     return places | {"grid_reference": grid, "globe_reference": globe}
 
 
+def _both_numeric(table: Table, *keys: str) -> bool:
+    columns = [table.find((key,)) for key in keys]
+    return all(column is not None and np.isfinite(table.parse(column)[0]).any() for column in columns)
+
+
 def _references(table: Table, column: int | None) -> Array:
     """Return each row's ``Georeference`` for a column of coordinates: from its heading, other columns or the title."""
     references = np.empty(len(table), dtype=object)
@@ -60,7 +69,9 @@ def _references(table: Table, column: int | None) -> Array:
             continue
         # A bare number is a zone or an EPSG code, as the heading says.
         prefix = "UTM " if role == "zone" else "EPSG "
-        cells = np.array([prefix * text[:1].isdigit() + text for text in table.text(place)], dtype=object)
+        cells = np.array(
+            [prefix * bool(re.match(r"(?i)(zone ?)?\d", text)) + text for text in table.text(place)], dtype=object
+        )
         if any(georeference(text) != UNSTATED for text in set(cells)) and (heading.key != "zone" or _is_utm(table)):
             table.use(role, place)
             texts = texts + " ; " + cells
@@ -76,6 +87,8 @@ def _is_utm(table: Table) -> bool:
     zone, east = table.find(("zone",)), table.find(h.EASTING)
     if zone is None or east is None:
         return False
+    if all(re.fullmatch(r"(\d\d ?[NSP-X])?", text) for text in set(table.text(zone))):  # with its band, as 31V
+        return True
     return table.headings[zone].stated or "utm" in table.headings[east].text.lower() or abs(zone - east) <= 2
 
 

@@ -13,31 +13,17 @@ from lithozone.io.tables.files import one_or_each, read_tables
 from lithozone.io.tables.rows import Rows, drop_rows, start_frame
 from lithozone.io.tables.table import Table
 from lithozone.io.tables.unread import report_lookalikes, report_unread
+from lithozone.io.tables.well_names import row_wells
 from lithozone.model import Array
 
 from .coordinates import read_positions
 
 _NAMES = (*h.WELL, "name")
 _RIG_LEVELS = ("kb", "rkb", "df", "rt")
-_YES = (
-    "yes",
-    "y",
-    "true",
-    "t",
-    "1",
-    "1.0",
-    "x",
-    "✓",
-    "✔",
-    "done",
-    "finished",
-    "complete",
-    "ja",
-    "oui",
-    "sí",
-    "si",
-    "да",
-)
+_SURFACE_ROW = ("shl", "sh", "surface", "surf", "surface hole", "top hole", "wellhead")
+_BOTTOM_ROW = ("bhl", "bh", "bottom", "bottom hole", "bottomhole", "btm")
+_YES = ("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "done", "finished", "complete",
+        "ja", "oui", "sí", "si", "да")  # fmt: skip
 _NO = ("", "no", "n", "false", "f", "0", "0.0", "-", "nan", "n/a", "na", "not yet", "nei", "nein", "non", "нет")
 
 
@@ -79,8 +65,9 @@ def read_heads(source: Source) -> list[Rows]:
 
 
 def _head_rows(table: Table) -> Rows:
+    table = _at_surface(table)
     well = table.find(_NAMES)
-    nameless = table.wells(well)[0] == ""
+    nameless = row_wells(table, well)[0] == ""
     if nameless.any():
         table.source.report(
             "well without a name", f"{nameless.sum()} rows were left out", line=table.lines[nameless.argmax()]
@@ -97,7 +84,7 @@ def _head_rows(table: Table) -> Rows:
         td=table.numbers(td),
         finished=_finished(table),
     )
-    kb = next((column for column, role in table.taken.items() if role == "kb"), None)
+    kb = table.taken_for("kb")
     if kb is None:
         report_lookalikes(table, "kb, the elevation that depths are measured from", "elev|kelly|^r?kb|^z$")
     report_unread(table)
@@ -106,6 +93,19 @@ def _head_rows(table: Table) -> Rows:
     frame = drop_rows(table, frame, again, "well listed twice", "an earlier row gives this well other values")
     # The unit of a datum is often left to the depths beside it.
     return Rows(table, frame, table.depth_unit(kb) or table.depth_unit(td))
+
+
+def _at_surface(table: Table) -> Table:
+    """Return the rows of the wells' heads, where a column says that other rows are of the bottom of the hole."""
+    column = table.column_of((*_SURFACE_ROW, *_BOTTOM_ROW))
+    bottom = np.isin(table.lowered(column), _BOTTOM_ROW)
+    if not bottom.any():
+        return table
+    table.use("end of the hole", column)
+    if bottom.all():
+        raise table.source.refusal("its rows are all of the bottom of the hole; export the surface locations")
+    table.source.report("bottom-hole rows", f"{bottom.sum()} rows are not of a well's head, and were left out", "note")
+    return table.rows(~bottom)
 
 
 def _referenced_elevations(table: Table) -> Array:

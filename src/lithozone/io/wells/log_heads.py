@@ -5,14 +5,13 @@ import re
 from functools import lru_cache
 
 from lithozone.io.geodesy import Georeference, georeference, west_if_american
-from lithozone.io.logs.log import Item, Log
+from lithozone.io.logs.log import NO_ITEM, Item, Log
 from lithozone.io.measures import degrees, length_unit, number
 from lithozone.io.tables.cells import NULLS
 from lithozone.model import METRES
 
 from .heads import Head
 
-_BLANK = Item("", "")
 _EASTINGS = ("X", "XCOORD", "XWELL", "XLOC", "EASTING")
 _NORTHINGS = ("Y", "YCOORD", "YWELL", "YLOC", "NORTHING")
 
@@ -80,14 +79,14 @@ def _first(log: Log, keys: tuple[str, ...], angle: bool = False) -> tuple[float,
     for key in keys:
         if item := log.header.get(key):
             value = degrees(item.value) if angle else number(item.value)
-            if not math.isnan(value) and value not in (*NULLS, number(log.header.get("NULL", _BLANK).value)):
+            if not math.isnan(value) and value not in (*NULLS, number(log.header.get("NULL", NO_ITEM).value)):
                 return value, item
-    return math.nan, _BLANK
+    return math.nan, NO_ITEM
 
 
 def _elevation(log: Log, keys: tuple[str, ...]) -> float:
     value, item = _first(log, keys)
-    if item is _BLANK:
+    if item is NO_ITEM:
         return value
     length = length_unit(item.unit) if item.unit else None
     return value * (length.metres if length else METRES.get(log.unit or "", math.nan))
@@ -98,6 +97,6 @@ def _angle(log: Log, keys: tuple[str, ...], negative: str, positive: str) -> flo
     value, item = _first(log, keys, angle=True)
     if not value > 0:
         return value
-    words = set(re.findall(r"[a-z]+", f"{item.unit} {item.description}".lower()))
+    words = set(re.findall(r"[a-z]+", f"{item.unit.lower().removeprefix('deg')} {item.description}".lower()))
     explains_sign = not words.isdisjoint((positive, positive[0], "negative", "minus", "neg"))
     return -value if not words.isdisjoint((negative, negative[0])) and not explains_sign else value

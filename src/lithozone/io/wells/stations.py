@@ -40,7 +40,9 @@ def read_stations(table: Table, unit: Length, needed: bool) -> Stations:
 
     def lengths(role: str, synonyms: tuple[str, ...], default: Length = unit, axis: tuple[str, ...] = ()) -> Array:
         with suppress(*([] if needed else [Refusal])):
-            if (column := table.find(synonyms)) is not None:
+            column = table.find(synonyms)
+            # A column headed E/W may hold the offsets, or only the letters for those in another.
+            if column is not None and not (axis and table.column_of(axis, [column]) is not None):
                 values = offsets(table, column, axis) if axis else table.numbers(column)
                 table.use("elevation" if table.headings[column].key in h.ELEVATION else role, column)
                 return values * (table.headings[column].length or default).metres

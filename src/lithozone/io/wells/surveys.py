@@ -8,7 +8,6 @@ import numpy as np
 
 from lithozone.io import limits
 from lithozone.io.geodesy import UNSTATED, georeference
-from lithozone.io.logs.files import rows_by_well
 from lithozone.io.measures import Length, length_unit, number
 from lithozone.io.source import Source
 from lithozone.io.tables import headings as h
@@ -16,14 +15,16 @@ from lithozone.io.tables.cells import NULLS
 from lithozone.io.tables.files import read_tables
 from lithozone.io.tables.table import Table
 from lithozone.io.tables.unread import report_unread
+from lithozone.io.tables.well_names import rows_by_well, wells_filled_down
 from lithozone.model import Array, Trajectory
 
 from .angles import North, north_of, read_angles
 from .heads import Head
+from .resinsight import resinsight_paths
 from .stations import EAST_OFFSET, NORTH_OFFSET, Stations, check_path, read_stations
 
 _EAST, _NORTH = (*h.EASTING, *EAST_OFFSET), (*h.NORTHING, *NORTH_OFFSET)
-_VERTICAL = (*h.TVDSS, *h.ELEVATION, *h.TVD)
+_DEPTH = (*h.MD, "at", "distance")  # the last two are mining's
 _SITE = 100.0  # metres; coordinates this near to zero at the head are offsets, and not on a map
 _HARMLESS_GUESS = 10.0  # metres by which the path above a deep first station may be out without a warning
 
@@ -46,15 +47,15 @@ class Survey:
 
 
 def has_angles(keys: set[str]) -> bool:
-    return h.has(keys, h.MD, h.INCLINATION, h.AZIMUTH)
+    return h.has(keys, _DEPTH, h.INCLINATION, h.AZIMUTH)
 
 
 def is_survey(keys: set[str]) -> bool:
-    return has_angles(keys) or h.has(keys, h.MD, _VERTICAL, _EAST, _NORTH)
+    return has_angles(keys) or h.has(keys, h.MD, h.VERTICAL, _EAST, _NORTH)
 
 
 def survey_tables(source: Source) -> list[Table]:
-    tables = read_tables(source, is_survey, whole_rows=True)
+    tables = resinsight_paths(source) or read_tables(source, is_survey, whole_rows=True)
     if not tables:
         wanted = "md, inclination and azimuth, or md, easting, northing and tvdss"
         raise source.refusal(f"no row of headings makes a survey; head the columns {wanted}")
@@ -64,14 +65,14 @@ def survey_tables(source: Source) -> list[Table]:
 def split_wells(tables: list[Table]) -> Iterator[tuple[Table, str]]:
     """Yield each well's rows, with ``Table.well`` set where the file names it, and its UWI."""
     for table in tables:
-        wells, ids = table.wells_filled_down()
+        wells, ids = wells_filled_down(table)
         for well, rows in rows_by_well(wells).items():
             yield replace(table.rows(rows) if len(rows) < len(table) else table, well=well or table.well), ids[rows[0]]
 
 
 def read_survey(table: Table, choose_unit: Callable[[Array], Length]) -> tuple[Survey, Length]:
     """Return one well's survey and its depth unit, which ``choose_unit`` gives from the depths if none is stated."""
-    depth, keys = table.take("md", h.MD), {heading.key for heading in table.headings}
+    depth, keys = table.take("md", _DEPTH), {heading.key for heading in table.headings}
     if not is_survey(keys):
         raise table.source.refusal("its survey has no depth, inclination or azimuth", table.lines[0])
     table = _in_order(table, depth)
