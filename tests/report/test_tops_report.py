@@ -45,7 +45,8 @@ def test_a_doubtful_absence_heads_the_list_and_one_well_does_not_fill_it(likelie
     field = layer_cake()
     ours = [Pick("W-5", top, "picked", md, md - 1, md + 1, 0.9) for top, md in zip(TOPS, true_tops(4), strict=True)]
     picks = table(field, [*ours, Pick("W-6", "Cap", "absent", probability=0.45, md_alternative=likeliest)])
-    section = review_section(field, picks, lz.tops.review_queue(picks), [], {})
+    queue = lz.tops.review_queue(picks).sort_values("doubt", ascending=False)
+    section = review_section(field, picks, queue, [], {})
     assert "1 top that got no pick may be there" in section.summary
     rows = [[text for text, _ in row] for row in section.blocks[0]["rows"]]
     assert [row[0] for row in rows] == ["W-6", "W-5", "W-5"] and rows[0][2] == "no pick"

@@ -44,6 +44,7 @@ def review(folder, model, monkeypatch):
         return replace(solution, picks=[left_out(pick) for pick in solution.picks])
 
     monkeypatch.setattr(picker, "solve", doubting)
+    monkeypatch.setattr("lithozone.tops.active_learning.ENOUGH_EXAMPLES", 0)  # the queue runs in order of doubt
     review = lz.workbench.Review(lz.read_field(folder), picker)
     review.picks.sweep()
     return review

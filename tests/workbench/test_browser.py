@@ -86,14 +86,16 @@ def test_the_other_tops_follow_while_dragging_and_escape_cancels(tab, server):
 
 def test_the_queue_is_worked_through_by_keyboard(tab, server):
     queue = [(row["well"], row["top"]) for row in tab.ask("state.queue")]
-    assert queue[0] == ("W-3", "Lower Sand")
-    tab.press("j")
+    doubts = [row["doubt"] for row in tab.ask("state.queue")]
+    worst = doubts.index(max(doubts))  # with so few wells, picks that would teach may come before it
+    assert queue[worst] == ("W-3", "Lower Sand")
+    tab.press(*["j"] * (worst + 1))
     wells = tab.ask("state.columns.map((column) => column.well)")
     assert wells[1] == "W-3"
     assert len(set(wells) & {"W-1", "W-2", "W-4", "W-5", "W-6", "W-7"}) == 3
 
     tab.press("s")
-    assert saved(server[0])[queue[0]].md == pytest.approx(true_tops(2)[3], abs=1)
+    assert saved(server[0])[queue[worst]].md == pytest.approx(true_tops(2)[3], abs=1)
     tab.press("a")
     second = tab.ask("state.selected")
     depth = tab.tops(second["well"])[second["top"]]["md"]

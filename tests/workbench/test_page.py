@@ -37,7 +37,7 @@ def test_a_typed_depth_goes_to_the_top_it_was_typed_for_or_nowhere(tab, server):
     assert depths(server[0]) == {("W-8", "Cap"): 1041.25}
     expect(tab.page.locator("#pick-md")).to_have_value("1030.00")
     type_depth("1029")
-    tab.page.locator("#queue li").first.click()
+    tab.page.locator("#queue li", has_text="W-3").first.click()
     expect(tab.page.locator("#pick-well")).to_have_text("W-3")
     tab.settle()
     assert depths(server[0]) == {("W-8", "Cap"): 1041.25, ("W-1", "Cap"): 1029}

@@ -1,4 +1,4 @@
-"""Figures of results. Each is a function ``draw_<thing>`` that returns a Matplotlib figure; none computes a result."""
+"""Figures of results, each from a function ``draw_<thing>``, and the layout that they share with the workbench."""
 
 import lazy_loader
 

@@ -78,10 +78,12 @@ class ShareTrack:
     width: float = 0.8
 
 
+#: One column of a well in a panel.
 Track = CurveTrack | BedTrack | ShareTrack
 
 #: Gamma-ray shading from the left edge of the track to the right: clean sand to shale.
 RAMP = ("#fff3a6", "#fbdc4b", "#e5ad4a", "#989a74", "#6b7e6f", "#505e59")
+#: The shading where the density curve lies left of the neutron curve.
 CROSSOVER = "#fbdc4b"
 
 _LINES = ("#20262e", "#c8372d", "#2166b5", "#3c8c5a", "#d08a2e")

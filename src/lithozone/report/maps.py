@@ -11,6 +11,7 @@ from lithozone.tops.zones import zone_under
 
 from .page import Section
 
+#: What a map of picks can be coloured by.
 MapKind = Literal["depth", "thickness", "confidence"]
 
 

@@ -67,7 +67,9 @@ def review_section(
     }
     caption = "`lithozone serve` steps through them all."
     if len(rows) < len(queue):
-        caption = f"The most doubtful of {len(queue):,}, and at most {SHOWN_PER_WELL} from a well. {caption}"
+        caption = (
+            f"The first of {len(queue):,} in the review queue, and at most {SHOWN_PER_WELL} from a well. {caption}"
+        )
     section.table(pd.DataFrame(columns), caption, formats={"Doubt": ".0%"}, colours=plots.zone_colours(field))
     _add_first_pick(section, field, picks, queue.head(1), support, posteriors)
     return section

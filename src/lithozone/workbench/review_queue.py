@@ -42,7 +42,7 @@ class ReviewQueue:
         return rows.loc[[top not in decided.get(well, ()) for well, top in zip(rows["well"], rows["top"], strict=True)]]
 
     def rows(self) -> pd.DataFrame:
-        """Return the picks that nobody has decided on yet, most doubtful first."""
+        """Return the picks that nobody has decided on yet, in order for review."""
         version, cached = self.version, self._cached
         if cached is None or cached[0] != version:
             rows = lz.tops.review_queue(self._picks.table, self.suspects())

@@ -14,13 +14,14 @@ from lithozone.report.tops_validation import accuracy_in_words, validation_secti
 
 from .pickers import picker_extras
 
+#: The name of the file that a run saves its trained picker in.
 TOPS_MODEL = "tops-model.lzm"
 
 #: What the step may write, and what each holds.
 TOPS_FILES = {
     "picks.csv": "Every top of every well, with its range and status.",
     "picks-petrel.txt": "The same as Petrel well tops.",
-    "review-queue.csv": "Picks to check, most doubtful first.",
+    "review-queue.csv": "Picks to check, in the order that helps most.",
     "zone-thicknesses.csv": "Along the hole and vertically.",
     "zone-logs": "The zones of each well as a discrete LAS curve.",
     "audit.csv": "Your own picks against blind ones, worst first.",

@@ -1,4 +1,4 @@
-// The review queue: the picks that nobody has decided on, most doubtful first.
+// The review queue: the picks that nobody has decided on, in order for review.
 
 import { call, merged } from "./api.js";
 import { $, element, setOptions, swatch } from "./dom.js";
@@ -24,7 +24,7 @@ export const loadQueue = merged(async () => {
   if (moved >= 0) place = moved; // or the pick after it would be skipped once it is decided
   $("queue-count").textContent = total.toLocaleString("en");
   const none = picking ? "Picks appear here as they are made." : "No picks to review.";
-  const remark = total ? `and ${(total - rows.length).toLocaleString("en")} less doubtful` : none;
+  const remark = total ? `and ${(total - rows.length).toLocaleString("en")} more` : none;
   const ending = total && total === rows.length ? [] : [element("li", { className: "remark" }, remark)];
   $("queue").replaceChildren(...rows.map(item), ...ending);
   highlight();
