@@ -261,3 +261,9 @@ def test_gzipped_logs(tmp_path):
     field = lz.read_field(tmp_path)
     assert {name: len(well.md) for name, well in field.wells.items()} == {"A": 5}
     assert "cannot be unpacked" in said(field, "unreadable file") and "the limit" in said(field, "unreadable file")
+
+
+@pytest.mark.parametrize(("kind", "other"), [("logs", "GR"), ("checkshots", "TWT")])
+def test_a_row_of_units_that_undoes_the_headings_is_refused(tmp_path, kind, other):
+    with pytest.raises(lz.InputError, match="no row of headings"):
+        converted(tmp_path, "a.csv", f"Depth,{other}\n(m base),(ms)\n1000,40\n1001,50\n", kind=kind)

@@ -32,6 +32,8 @@ def read_tables(source: Source, is_header: IsHeader, whole_rows: bool = False) -
     tables = [to_table(source, sheet, whole_rows) for sheet in sheets]
     if len(sheets) > 1:
         tables = [replace(table, well=table.well or sheet.name) for table, sheet in zip(tables, sheets, strict=True)]
+    # A row of units can change what a heading means, as m TVD does under Depth.
+    tables = [table for table in tables if is_header({heading.key for heading in table.headings} - {""})]
     if tables and not any(map(len, tables)):
         raise source.refusal("it has a header but no rows of data")
     for table in tables[:1]:

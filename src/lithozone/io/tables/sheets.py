@@ -100,11 +100,13 @@ def grouped(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
     An upper heading runs on over the empty cells to its right, as a merged cell does: Marl A above MD and TVDSS.
     """
+    if not stacked(upper, lower):  # rows of data are many, and need not be taken apart as headings
+        return []
     depths = [key for cell in lower if h.depth_kind(key := h.heading(cell).key)]
     if len(depths) == len(set(depths)) or sum(bool(cell.strip()) for cell in upper) < 2:
         return []
     filled = list(upper)
-    for place, cell in enumerate(lower[: len(upper)]):
+    for place, cell in enumerate(lower):
         if place and not upper[place].strip() and h.depth_kind(h.heading(cell).key):
             filled[place] = filled[place - 1]
     return stacked(filled, lower)
