@@ -14,12 +14,12 @@ from .console import open_field, say, show_table, working
 app = typer.Typer()
 
 METHODS = "ensemble (the default), svm, one-class-svm, gaussian-process, random-forest, neural-network or voting."
-Method = Annotated[str | None, typer.Option("--method", help=METHODS, metavar="NAME")]
+MethodOption = Annotated[str | None, typer.Option("--method", help=METHODS, metavar="NAME")]
 Penalty = Annotated[
     Path | None, typer.Option(help="The cost of each mistake: rows true, columns predicted.", metavar="CSV")
 ]
 Folds = Annotated[int, typer.Option(help="How many groups of labels to hold out in turn.", min=2, metavar="N")]
-Split = Annotated[
+SplitOption = Annotated[
     str, typer.Option(help="What to hold out: wells, blocks (under four wells), or random samples, which flatters.")
 ]
 
@@ -30,7 +30,7 @@ def explore(
     out: use.OutFolder = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
 ) -> None:
     """Summarise, rank and cluster the logs. Needs no labels."""
     with working():
@@ -49,10 +49,10 @@ def explore(
 def train(
     folder: use.FieldFolder,
     out: use.OutFile = None,
-    method: Method = None,
+    method: MethodOption = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Learn from the described facies, and save the model."""
@@ -74,11 +74,11 @@ def predict(
     net_to_gross: Annotated[Path | None, typer.Option(help="Also write net-to-gross by zone.", metavar="FILE")] = None,
     penalty: Penalty = None,
     model: use.Model = None,
-    method: Method = None,
+    method: MethodOption = None,
     well: use.Wells = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Predict facies, with probabilities, at every log sample. Your own labels stay beside them."""
@@ -121,13 +121,13 @@ def validate(
     folder: use.FieldFolder,
     out: use.OutFolder = None,
     folds: Folds = 4,
-    split: Split = "auto",
+    split: SplitOption = "auto",
     penalty: Penalty = None,
-    method: Method = None,
+    method: MethodOption = None,
     well: Annotated[list[str] | None, typer.Option(help="Draw this well. Repeatable.", metavar="NAME")] = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Measure one method's accuracy on your own labels, and draw them beside the prediction."""
@@ -148,12 +148,12 @@ def compare(
     folder: use.FieldFolder,
     out: use.OutFolder = None,
     folds: Folds = 4,
-    split: Split = "auto",
+    split: SplitOption = "auto",
     penalty: Penalty = None,
     method: Annotated[list[str] | None, typer.Option(help="Only this method. Repeatable.", metavar="NAME")] = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Score every method on the same folds, then test the best once on a held-out 30%."""

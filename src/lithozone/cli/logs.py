@@ -25,7 +25,7 @@ def fill(
     well: use.Wells = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Predict missing curves and gaps from the other curves, into new curves with an 80% range."""

@@ -19,7 +19,7 @@ Model = Annotated[Path | None, Option("--model", help="Use this trained model in
 Wells = Annotated[list[str] | None, Option("--well", help="Only this well. Repeatable.", metavar="NAME")]
 Curves = Annotated[list[str] | None, Option("--curve", help="Learn from this curve. Repeatable.", metavar="NAME")]
 Seed = Annotated[int | None, Option("--seed", help="Seed for everything random; 0 by default.", min=0, metavar="N")]
-Settings = Annotated[list[str] | None, Option("--set", help="Change a setting. Repeatable.", metavar="KEY=VALUE")]
+SettingsOption = Annotated[list[str] | None, Option("--set", help="Change a setting. Repeatable.", metavar="KEY=VALUE")]
 Scheduler = Annotated[str | None, Option("--scheduler", help="Work on this Dask cluster.", metavar="ADDRESS")]
 
 

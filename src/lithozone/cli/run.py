@@ -26,7 +26,7 @@ def run(
     ] = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Do all that the data allows, and write a report and exports."""

@@ -7,7 +7,7 @@ import typer
 import lithozone as lz
 
 from .console import say, show_findings, working
-from .options import Curves, FieldFolder, Model, Seed, Settings, refuse_with_model, typed_settings
+from .options import Curves, FieldFolder, Model, Seed, SettingsOption, refuse_with_model, typed_settings
 
 app = typer.Typer()
 
@@ -22,7 +22,7 @@ def serve(
     model: Model = None,
     seed: Seed = None,
     curve: Curves = None,
-    pairs: Settings = None,
+    pairs: SettingsOption = None,
 ) -> None:
     """Review and correct picks in the browser."""
     settings = typed_settings(pairs, seed, curve)

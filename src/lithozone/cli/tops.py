@@ -12,17 +12,19 @@ from . import options as use
 from .console import open_field, say, show_table, working
 
 app = typer.Typer()
-Method = Annotated[str | None, typer.Option("--method", help="chain (the default) or window-cnn.", metavar="NAME")]
+MethodOption = Annotated[
+    str | None, typer.Option("--method", help="chain (the default) or window-cnn.", metavar="NAME")
+]
 
 
 @app.command()
 def train(
     folder: use.FieldFolder,
     out: use.OutFile = None,
-    method: Method = None,
+    method: MethodOption = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Learn from the interpreted wells, and save the model."""
@@ -43,11 +45,11 @@ def pick(
     file_format: use.Format = None,
     zones: Annotated[Path | None, typer.Option(help="Also write zone logs here: .las, .csv or .parquet.")] = None,
     model: use.Model = None,
-    method: Method = None,
+    method: MethodOption = None,
     well: use.Wells = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Pick the tops that wells lack, each with an 80% range. Your own picks are kept."""
@@ -83,10 +85,10 @@ def validate(
     out: use.OutFolder = None,
     folds: Annotated[int, typer.Option(help="How many groups of wells to hold out in turn.", min=2, metavar="N")] = 5,
     tolerance: Annotated[float | None, typer.Option(help="The error that still counts as a hit.", min=0)] = None,
-    method: Method = None,
+    method: MethodOption = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """Measure the error on your own wells, picking each one blind."""
@@ -110,7 +112,7 @@ def audit(
     model: use.Model = None,
     curve: use.Curves = None,
     seed: use.Seed = None,
-    settings: use.Settings = None,
+    settings: use.SettingsOption = None,
     scheduler: use.Scheduler = None,
 ) -> None:
     """List your own picks that look wrong, worst first."""

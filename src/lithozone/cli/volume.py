@@ -15,7 +15,7 @@ from .options import (
     OutFolder,
     Scheduler,
     Seed,
-    Settings,
+    SettingsOption,
     Wells,
     output_path,
     refuse_with_model,
@@ -73,7 +73,7 @@ def classify(
     well: Annotated[list[str] | None, Option(help="Draw the section through this well. Repeatable.")] = None,
     seed: Seed = None,
     curve: Curves = None,
-    set_: Settings = None,
+    set_: SettingsOption = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Turn an impedance cube, and any Vp/Vs cube, into facies, probability, confidence and porosity cubes."""
@@ -110,7 +110,7 @@ def check(
     well: Wells = None,
     seed: Seed = None,
     curve: Curves = None,
-    set_: Settings = None,
+    set_: SettingsOption = None,
 ) -> None:
     """See, without cubes, which facies elastic logs separate, and check predicted facies by a synthetic gamma ray."""
     settings = typed_settings(set_, seed, curve) | _given(zones=zone, facies=facies, resolution=resolution)

@@ -12,6 +12,7 @@ import numpy as np
 from lithozone.io.export.atomic import replacing
 from lithozone.model import InputError
 
+#: The name of the file, in a field's folder, that holds the edits made in the workbench.
 EDITS_FILE = "lithozone-edits.json"
 LOCK_FILE = ".lithozone-edits.lock"
 FORMAT_VERSION = 2
