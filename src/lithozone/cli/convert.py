@@ -33,5 +33,5 @@ def convert(
     lz.io.check_target(out, [file])
     converted = lz.io.read_file(file, kind, unit, decimal)
     show_findings(converted.findings, examples=10)
-    converted.write(out, format)
-    say(f"Read {file.name} as {converted.kind}, and wrote {len(converted.table):,} rows to {out}.")
+    written = converted.write(out, format)
+    say(f"Read {file.name} as {converted.kind}, and wrote {written:,} rows to {out}.")

@@ -53,16 +53,20 @@ class Converted:
     predicted: tuple[str, ...] = ()
     header: dict[str, str | tuple[str, str]] = field(default_factory=dict)
 
-    def write(self, path: str | Path, format: str | None = None) -> None:
-        """Write the table in any format that its kind has, never over the file it came from."""
+    def write(self, path: str | Path, format: str | None = None) -> int:
+        """Write the table in any format that its kind has, never over the file it came from.
+
+        Return the number of rows written, since some formats of tops cannot hold every row.
+        """
+        if self.kind == "tops":
+            return write_tops(self.table, path, format, [self.path])
         if self.kind == "logs":
             write_logs(
                 self.table, path, format, [self.path], units=self.units, header=self.header, stamp=self.predicted
             )
-        elif self.kind == "tops":
-            write_tops(self.table, path, format, [self.path])
         else:
             write_table(self.table, path, [self.path], format)
+        return len(self.table)
 
 
 def read_file(
@@ -149,7 +153,8 @@ def _joined(source: Source, tables: Iterable[Rows], depths: list[str], distinct:
     for rows in tables:
         rows.frame = rows.frame.assign(well=rows.frame["well"].replace("", source.path.stem))
         index.adopt(rows, distinct)
-        scaled = {name: rows.frame[name] * (rows.unit.size if rows.unit else 1) for name in depths}
+        size = rows.unit.size if rows.unit else 1
+        scaled = {name: rows.frame[name] * size for name in depths if name in rows.frame}
         frames.append(rows.frame.assign(unit=rows.unit.unit if rows.unit else "", **scaled))
     if not any(map(len, frames)):
         causes = "".join(f"; {finding.message}" for finding in source.findings[:1])
@@ -168,9 +173,10 @@ def _tops(source: Source) -> Converted:
     tables = list(map(long_tops, _sections(source, "tops"))) if holds_logs_only(source) else read_tops(source)
     for rows in tables:
         downward_by_md(rows)
-    frame = classify_tops(_joined(source, tables, ["md", "tvdss", "tvd"]), source.settings, source.findings)
+    frame = _joined(source, tables, ["md", "md_low", "md_high", "tvdss", "tvd"])
+    frame = classify_tops(frame, source.settings, source.findings)
     frame["status"] = frame["status"].mask((frame["origin"] == "predicted") & (frame["status"] == "given"), "picked")
-    optional = "tvdss tvd easting northing interpreter qualifier observation level uwi"
+    optional = "md_low md_high probability tvdss tvd easting northing interpreter qualifier observation level uwi"
     return Converted("tops", source.path, _filled(frame, "well top md unit status type origin", optional))
 
 

@@ -54,8 +54,8 @@ def write_tops(
     inputs: Iterable[Path] = (),
     *,
     overwrite: bool = False,
-) -> None:
-    """Write tops, with our own picks stamped so that they are known when read back.
+) -> int:
+    """Write tops, with our own picks stamped so that they are known when read back, and return how many were written.
 
     Parameters
     ----------
@@ -75,16 +75,17 @@ def write_tops(
     chosen = tops_format(path, format)
     if chosen in TABLE_FORMATS:
         write_table(picks, path, inputs, chosen, overwrite=overwrite)
-        return
+        return len(picks)
     unit, rows = one_unit(picks, chosen), _completed(picks).dropna(subset="md")
     if chosen == "rms":
         write_table(_rms_points(rows), path, inputs, "csv", overwrite=overwrite)
-        return
+        return len(rows)
     if chosen != "petrel":
         rows = _likely(rows, path)
     lines = {"petrel": _petrel, "opendtect": _opendtect, "rms-picks": _rms_picks}[chosen](rows, unit)
     with overwriting(overwrite), replacing(path, inputs) as scratch:
         scratch.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\r\n" if chosen == "petrel" else "\n")
+    return len(rows)
 
 
 def _completed(picks: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,10 @@ _IndexKind = Literal["measured", "vertical", "time", "other"]
 
 _TIME = re.compile(r"(?i)e?tim(e.*)?|date.*|t|twt|owt")
 _TIME_UNITS = ("s", "sec", "ms", "msec", "us", "min", "h", "hr", "d", "hhmmss", "datetime")
-_VERTICAL = re.compile(r"(?i)(?<![a-z])(m?tvd|t\.v\.d|true vert|vertical[ _-]depth|sub[ -]?sea|sstvd|elevation)")
+_VERTICAL = re.compile(
+    r"(?i)(?<![a-z])(m?tvd|t\.v\.d|true vert|vertical[ _-]depth|sub[ _-]?sea|sstvd|elevation"
+    r"|below[ _-]+(the )?((mean[ _-]+)?sea[ _-]*level|m\.?s\.?l)|m?bm?sl\b)"
+)
 _MEASURED = re.compile(r"(?i)(?<![a-z])(md\b|measured depth|along[ -]hole)")
 _ONE_WAY = 0.95  # the share of its steps that a column of depths takes in one direction
 _SAME_END = 0.002  # relative; headers round their start and stop
@@ -69,6 +72,13 @@ def refuse_other_index(source: Source, index: Channel) -> None:
         raise source.refusal(f"it is indexed by vertical depth ({described}); export it against measured depth")
     if kind == "other" and (not length_unit(index.unit) or catalogue_name(name)):
         raise source.refusal(f"its first curve, {name}, is not a depth; export it against measured depth")
+
+
+def refuse_vertical_label(source: Source, label: str) -> None:
+    """Refuse an index whose column is headed as vertical depth on the ~A line, whatever its curve is called."""
+    if _index_kind(label, "", "") == "vertical":
+        problem = f"it is indexed by vertical depth ({label[:60]} on the ~A line)"
+        raise source.refusal(f"{problem}; export it against measured depth")
 
 
 def runs_one_way(values: Array) -> bool:

@@ -19,8 +19,8 @@ from lithozone.io.tables.table import Table
 from lithozone.model import Array
 from lithozone.model.curves import catalogue_name
 
-from .depth_index import check_ends, depth_place, depth_unit, indexed_log, refuse_other_index
-from .las_columns import curves_present, empty_channel, in_column_order
+from .depth_index import check_ends, depth_place, depth_unit, indexed_log, refuse_other_index, refuse_vertical_label
+from .las_columns import column_labels, curves_present, empty_channel, in_column_order
 from .las_data import join_quoted_lines, plain_columns, read_cells
 from .las_header import CurveLine, LasSection, read_code_names, read_curves, read_items, read_spellings, split_sections
 from .log import NO_ITEM, Channel, Item, Log, each_readable, is_text, text_channel
@@ -97,7 +97,7 @@ def _respelt(log: Log, sections: list[LasSection]) -> Log:
 def skim_las(source: Source) -> Log | None:
     """Return a plain LAS file's header without reading its data, or None for a file that must be read whole."""
     with source.open() as file:
-        top, marker, _ = file.read(16_384).partition(b"\n~A")
+        top, marker, data = file.read(16_384).partition(b"\n~A")
     sections = split_sections(source.text(top)) if marker and top else []
     if sorted(section.title[:1].upper() for section in sections if section.title[:1] not in "POpo") != ["C", "V", "W"]:
         return None
@@ -112,6 +112,8 @@ def skim_las(source: Source) -> Log | None:
     if depth_place(channels):
         return None
     refuse_other_index(source, channels[0])
+    if labels := column_labels((marker + data.partition(b"\n")[0]).decode(errors="replace")):
+        refuse_vertical_label(source, labels[0])
     try:
         length = depth_unit(source, channels[0], header)
     except Refusal:  # the data may yet settle it
@@ -216,6 +218,8 @@ def _log(
         defined = [empty_channel(curve) for curve in curves]
 
     index = depth_place(defined)
+    if index == 0 and (labels := column_labels(section.title)):
+        refuse_vertical_label(source, labels[0])
     for place, channel in enumerate(defined):
         channel.values = columns[place]
         if texts:

@@ -27,9 +27,14 @@ def empty_channel(curve: CurveLine) -> Channel:
     return Channel(curve.mnemonic, unit, np.empty(0), predicted=predicted, description=curve.description)
 
 
+def column_labels(title: str) -> list[str]:
+    """Return the words after ~A, which often name the columns."""
+    return title.split()[1:] if "|" not in title else []
+
+
 def curves_present(source: Source, section: LasSection, curves: list[CurveLine]) -> list[CurveLine]:
     """Return the curves that have a column, going by the names on the ~A line where the definitions fail."""
-    labels = section.title.split()[1:] if "|" not in section.title else []
+    labels = column_labels(section.title)
     first = _FIRST_ROW.search(section.body, 0, 100_000) if len(labels) > 1 else None
     if first and len(labels) == len(first[0].split()):
         if not curves and h.heading(labels[0]).key in h.MD:

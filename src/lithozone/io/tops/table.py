@@ -16,6 +16,7 @@ from lithozone.model import Array
 from .headless import IsWell, headless_table
 from .remarks import absences, depths_and_words, is_our_export, origins, qualifiers
 from .rows import checked_rows
+from .uncertainty import uncertainties
 from .wide import cornerless_tables, is_transposed, is_wide, transposed_tops, wide_tops
 
 _NAMES = ("top", "tops", *h.TOP_NAME, "zone", "zonename", "name", "unitname", "unit", "stratigraphy", "member", "group")
@@ -93,6 +94,7 @@ def long_tops(table: Table) -> Rows:
     absent = absences(pd.DataFrame(depths).notna().any(axis=1).to_numpy(), *remarks)
     frame = frame.assign(
         **depths,
+        **uncertainties(table, depth),
         **_types_and_levels(table),
         status=np.where(absent, "absent", "given"),
         qualifier=qualifiers(*remarks),
