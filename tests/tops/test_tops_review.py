@@ -93,6 +93,7 @@ def test_the_audit_puts_a_misplaced_pick_first_and_in_the_queue(field, top, metr
     queue = lz.tops.review_queue(picker.predict(wrong), audit)
     assert queue["well"].tolist() == ["W-4", *["W-8"] * 5]
     assert queue["doubt"].between(0, 1).all()
+    assert lz.tops.review_queue(picker.predict(wrong, wrong.wells), audit)["well"][0] == "W-4"  # before what teaches
 
 
 @pytest.mark.parametrize("blind", [0, 1])

@@ -142,3 +142,21 @@ def test_a_doubtful_absence_is_in_the_queue_and_a_sure_one_is_not():
     queue = lz.tops.review_queue(lz.tops.pick_table(field, TOPS, field.select("W-3"), rows))
     assert queue["top"].tolist() == [TOPS[1], TOPS[0]]
     assert queue["reason"][0] == "left out, with a 30% chance that it is there, near 1048.0 m"
+
+
+@pytest.mark.parametrize("kb", [37.0, None])
+def test_a_top_above_every_log_is_not_picked_inside_a_new_one(kb):
+    field = field_of(8).without_answers(["W-8"])
+    seabed = pd.DataFrame({"well": NAMES[:7], "top": "Seabed", "md": 960.0 + np.arange(7)})
+    field = flagged(replace(field, tops=tops_table(pd.concat([seabed, field.tops]))), ["W-8"], kb=kb)
+    assert lz.TopPicker(steps=0).fit(field).predict(field)["status"].tolist() == ["above_log", *["picked"] * 5]
+
+
+def test_a_validation_does_not_report_its_folds_as_if_they_were_the_field():
+    field = field_of(8)
+    field = keeping(field, (field.tops["top"] != "Barrier") | field.tops["well"].isin(NAMES[:2]))
+    tasks = set()
+    with lz.monitor(lambda task, *_: tasks.add(task)) as findings:
+        lz.tops.validate(field, lz.TopPicker(steps=0), folds=2)
+    assert not findings
+    assert "Correlating" in tasks

@@ -40,6 +40,17 @@ def capture_findings() -> Iterator[list[Finding]]:
         _listeners.reset(token)
 
 
+@contextmanager
+def without_findings() -> Iterator[None]:
+    """Drop the block's findings, but pass its progress on."""
+    watchers: list[OnProgress | None] = [None, *(on_progress for on_progress, _ in _listeners.get())]
+    token = _listeners.set(tuple((on_progress, []) for on_progress in watchers))
+    try:
+        yield
+    finally:
+        _listeners.reset(token)
+
+
 def notify(finding: Finding) -> None:
     """Pass a finding to whoever is watching."""
     if not _listeners.get():

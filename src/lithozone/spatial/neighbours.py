@@ -26,7 +26,7 @@ def far_from_all(well: Well, known: Array, spacing: float) -> Finding | None:
         return None
     message = (
         f"it lies {distance / 1000:,.0f} km from the nearest well that the model learned from, so trust its results "
-        "less; if it is really nearby, state both fields' crs in lithozone.toml and train again"
+        "less; if it is really nearby, check its position, and state the crs in lithozone.toml before training"
     )
     return Finding("far from the training wells", message, well=well.name)
 

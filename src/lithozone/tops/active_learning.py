@@ -49,8 +49,9 @@ def plan_review(queue: pd.DataFrame, given: pd.DataFrame) -> list[tuple[int, boo
     doubt, probability = queue["doubt"].to_numpy(), queue["probability"].fillna(1).to_numpy()
     well, names = pd.factorize(queue["well"])
     tops_in_well = given["well"].value_counts().reindex(names, fill_value=0).to_numpy().copy()
+    suspect = (queue["status"] == "given").to_numpy()  # a wrong example misleads, so these come first of all
     teaching = np.zeros(len(queue))
-    top_of = {}
+    top_of: dict[int, _Top] = {}
     for top in tops:
         teaching[top.rows] = top.teaching()
         top_of |= dict.fromkeys(top.rows.tolist(), top)
@@ -58,7 +59,8 @@ def plan_review(queue: pd.DataFrame, given: pd.DataFrame) -> list[tuple[int, boo
     plan, waiting = [], np.ones(len(queue), dtype=bool)
     for _ in range(min(PLANNED, len(queue))):
         taught = teaching * probability / (1 + tops_in_well[well]) ** SAME_WELL
-        row = int(np.where(waiting, doubt + taught, -np.inf).argmax())
+        among = waiting & suspect if (waiting & suspect).any() else waiting
+        row = int(np.where(among, doubt + taught, -np.inf).argmax())
         plan.append((row, bool(taught[row] > doubt[row])))
         waiting[row] = False
         tops_in_well[well[row]] += 1

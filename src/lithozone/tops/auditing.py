@@ -19,7 +19,7 @@ MISPLACED = 1 / 30 / 60  # per cell: one pick in thirty is misplaced, anywhere i
 PICK_DEVIATION = 1.5  # cells between a sound pick and its top
 CELLS_BEYOND_LOG = 30  # over which a top that is not in the log may lie
 
-Row = dict[str, object]
+AuditRow = dict[str, object]
 
 
 def audit(field: Field, picker: TopPicker) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def pick_and_audit(
     return picker.tabulate(field, chosen, [picks[well.name] for well in chosen]), _audit_table(rows, field.tops_unit)
 
 
-def _audit_table(rows: list[Row], unit: str) -> pd.DataFrame:
+def _audit_table(rows: list[AuditRow], unit: str) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[*AUDIT_COLUMNS, "density"]).sort_values("density", kind="stable")
     lengths = ["md", "md_model", "md_low", "md_high", "difference"]
     table[lengths] = table[lengths].astype(float) / METRES[unit]
@@ -66,7 +66,7 @@ def _audit_table(rows: list[Row], unit: str) -> pd.DataFrame:
 
 def _pick_and_audit(
     picker: TopPicker, crs: str | None, item: tuple[Well, Known | None, Known]
-) -> tuple[list[Pick], list[Row]]:
+) -> tuple[list[Pick], list[AuditRow]]:
     """Pick a well around its ``known`` tops, unless they are None, and audit its ``own``."""
     well, known, own = item
     evidence = picker.weigh(well, crs)
@@ -74,7 +74,7 @@ def _pick_and_audit(
     return picks, _audited(evidence, picker.solve(evidence, {}), own) if own else []
 
 
-def _audited(evidence: Evidence, blind: Solution, own: Known) -> list[Row]:
+def _audited(evidence: Evidence, blind: Solution, own: Known) -> list[AuditRow]:
     rows = []
     for pick in blind.picks:
         md = own.get(pick.top)

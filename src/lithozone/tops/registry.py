@@ -9,6 +9,7 @@ from lithozone.model import Field
 
 from .base import Picker
 
+#: The pickers: a mapping from each one's name to its class.
 METHODS = Registry[Picker]("tops", {"chain": "TopPicker", "window-cnn": "WindowCNN"})
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lithozone.learning.splits import well_folds, with_relatives
 from lithozone.model import METRES, Field, InputError, MissingData
-from lithozone.runtime.monitor import track
+from lithozone.runtime.monitor import track, without_findings
 
 from .base import Picker
 from .chain.evidence.structure import expected_depths
@@ -143,7 +143,8 @@ class _FoldResult(NamedTuple):
 
 def _blind_fold(field: Field, picker: Picker, blind: Sequence[str], importance_wells: int) -> _FoldResult:
     rest = field.without_answers(with_relatives(field, blind))
-    fitted = picker.clone().fit(rest)
+    with without_findings():  # they would describe this fold, and not the user's field
+        fitted = picker.clone().fit(rest)
     picks = fitted.predict(rest, blind)
     if isinstance(fitted, TopPicker):
         framework, importance = fitted.model_.framework, curve_importance(field, fitted, blind[:importance_wells])

@@ -22,6 +22,7 @@ NEIGHBOURS = 32
 PER_PROCESS = 100  # wells whose features repay starting a process to gather them
 LONG_LOG = 4  # margins; a longer log is first cut down to where its tops are
 LEAST_MARGIN = 128  # cells
+STRUCTURE_REACH = 2  # deviations from its expected depth, within which structure may put a top
 SCOUTS = 4  # neighbours that are correlated with the whole of a long log
 
 SCORES = tuple(name for source in SOURCES for name in source.weights)
@@ -49,6 +50,8 @@ class WellFeatures:
         The references used, and the share of each in each top's correlation.
     slice_match
         ``(tops, slices)``: how well the neighbours' bed edges match, finer than a cell.
+    out_of_log
+        The tops that nothing could place inside this log.
     """
 
     grid: WellGrid
@@ -60,6 +63,7 @@ class WellFeatures:
     neighbours: Array
     support: Array
     slice_match: Array
+    out_of_log: Array
 
     def score(self, name: str) -> Array:
         return self.scores[..., SCORES.index(name)].astype(np.float32)
@@ -81,6 +85,7 @@ def gather_features(references: References, similarity: Similarity, grid: WellGr
         neighbours=comparison.neighbours,
         support=ties.support,
         slice_match=comparison.edges.by_slice.astype(np.float16),
+        out_of_log=_out_of_log(comparison),
     )
 
 
@@ -124,6 +129,18 @@ def _searched_stretch(
             cells.append(ties[:, WHOLE_LOG].sum(axis=1).argmin(axis=1))
     likely = np.clip(np.concatenate(cells), 0, len(grid))
     return grid.cut(int(likely.min()) - margin, int(likely.max()) + margin) if likely.size else grid
+
+
+def _out_of_log(comparison: Comparison) -> Array:
+    """Mark the tops that lie beyond the log wherever they are picked, as the seabed does, unless structure says here.
+
+    No log shows what such a top looks like, so any other depth for it would be made up.
+    """
+    references, depth = comparison.references, comparison.grid.depth
+    never_logged = np.isfinite(references.cell).any(axis=0) & ~references.in_log.any(axis=0)
+    expected, deviation = comparison.expected
+    reach = STRUCTURE_REACH * deviation
+    return np.asarray(never_logged & ~((expected + reach > depth[0]) & (expected - reach < depth[-1])))
 
 
 def _context(comparison: Comparison) -> Array:

@@ -39,4 +39,7 @@ class Networks:
         fold = np.array([self.unseen_by.get(name, -1) for name in self.framework.wells])
         seen = (fold != np.arange(len(self.weights))[:, None]) & (fold >= 0)
         picks_seen = seen.astype(int) @ references.in_log
-        return np.asarray((picks_seen < FEWEST_PICKS) & references.unknown.any(axis=0))
+        # A top that most logs do not reach is rare without being new, and the networks have learned just that.
+        not_there = np.isnan(references.depth) & ~references.unknown
+        being_picked = references.unknown.sum(axis=0) > not_there.sum(axis=0)
+        return np.asarray((picks_seen < FEWEST_PICKS) & being_picked)

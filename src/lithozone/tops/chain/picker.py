@@ -22,6 +22,7 @@ from . import fusion, storage
 from .features import PER_PROCESS, WellFeatures, gather_features
 from .framework import build_framework
 from .solution import Evidence, Solution, Supporter, solve_well
+from .states import IMPOSSIBLE, IN_LOG
 from .training.pipeline import train
 
 MOST_SUPPORTERS = 6  # wells listed behind each pick
@@ -103,6 +104,7 @@ class TopPicker(Picker):
             return Evidence(well)
         evidence = model.networks.with_scores(features, well.name)
         states, links = fusion.hypotheses(model.weights, evidence)
+        states[:, features.out_of_log, IN_LOG] = IMPOSSIBLE
         slice_scores = model.sharpness * features.slice_match
         supporters = self._supporters(features)
         return Evidence(well, features.grid, states, features.pairs, links, slice_scores, supporters, remote)

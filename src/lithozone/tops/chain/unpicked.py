@@ -81,7 +81,7 @@ def unknown_tops(picks: PickMatrix, wells: Sequence[Well]) -> Array:
     in_progress[settled] = _incomplete(pattern, carried)
 
     unknown = silent & ~finished[:, None] & (in_progress[:, None] | (~carried & maybe_reached))
-    _report(picks, picked, lacking & unknown, lacking & ~unknown)
+    _report(picks, picked, lacking & unknown, lacking & ~unknown & bracketed(picked))
     return np.asarray(unknown | picks.out_of_order)
 
 
