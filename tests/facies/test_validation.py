@@ -165,7 +165,13 @@ def test_clusters_recover_the_facies_whatever_curves_a_well_has():
 
 def test_net_to_gross_is_vertical_and_by_zone():
     md = np.arange(1000.25, 1020, 0.5)
-    slanted = with_well(TRUTH, "W-1", md=md, trajectory=Trajectory.from_angles([0, 2000], [60, 60], [0, 0]))
+    slanted = with_well(
+        TRUTH,
+        "W-1",
+        md=md,
+        curves={"GR": np.ones(len(md))},
+        trajectory=Trajectory.from_angles([0, 2000], [60, 60], [0, 0]),
+    )
     sand = md < 1004
     predictions = pd.DataFrame({"well": "W-1", "md": md, "unit": "m", "facies": np.where(sand, "Sand", "Shaly sand")})
     predictions = predictions.assign(
