@@ -123,3 +123,11 @@ def test_the_queue_starts_with_what_teaches_most_in_a_young_field_and_with_doubt
     assert len(queue) == 16
     assert set(queue[["well", "top"]].head(2).itertuples(False, None)) == head
     assert queue["reason"].str.contains("teach").any() == (interpreted == 1)
+
+
+def test_a_log_that_stops_short_of_most_picks_does_not_accuse_them(field):
+    well = field.wells["W-4"]
+    kept = well.md < true_tops(3)[0] + 6
+    short = replace(well, md=well.md[kept], curves={name: values[kept] for name, values in well.curves.items()})
+    field = replace(field, wells={**field.wells, "W-4": short})
+    assert lz.tops.audit(field, replace(QUICK).fit(field)).query("well == 'W-4'")["top"].tolist() == ["Cap"]

@@ -75,10 +75,13 @@ def _pick_and_audit(
 
 
 def _audited(evidence: Evidence, blind: Solution, own: Known) -> list[AuditRow]:
+    placed = {top: md for top, md in own.items() if md is not None and evidence.support.get(top)}
+    in_log = {top: md for top, md in placed.items() if blind.md[0] <= md <= blind.md[-1]}
+    # A log that stops short of most of the picks has too little to tie by, and cannot speak against those.
+    audited = placed if 2 * len(in_log) >= len(placed) else in_log
     rows = []
     for pick in blind.picks:
-        md = own.get(pick.top)
-        if md is None or not evidence.support.get(pick.top):
+        if (md := audited.get(pick.top)) is None:
             continue
         density = _density_at(md, blind.md, blind.posterior[pick.top])
         ours = {"md_model": pick.md, "md_low": pick.md_low, "md_high": pick.md_high, "difference": md - pick.md}

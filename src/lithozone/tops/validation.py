@@ -19,7 +19,7 @@ from .chain.picker import TopPicker
 from .chain.references import NOBODY
 
 TOLERANCE = {"m": 1.0, "ft": 3.0}
-THICK_ZONE_TOLERANCES = ((150.0, 15), (50.0, 5))  # past this median thickness in metres, this many times that
+THICK_ZONE_TOLERANCES = ((150.0, 15), (50.0, 5))  # past this median vertical thickness in metres, this many times that
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +129,8 @@ def validate(
 def usual_tolerance(field: Field) -> float:
     """Return the error that counts as a hit, in the field's unit. It follows the zones, and no setting of a picker."""
     tops = field.horizons.dropna(subset="md").sort_values("md")
-    thickness = tops.groupby("well")["md"].diff()
-    usual = thickness[thickness > 0].median()
+    thickness = np.concatenate([[], *(np.diff(field.wells[well].tvd(md)) for well, md in tops.groupby("well")["md"])])
+    usual = np.median(thickness[thickness > 0]) if (thickness > 0).any() else 0.0
     multiple = next((multiple for least, multiple in THICK_ZONE_TOLERANCES if usual > least), 1)
     return TOLERANCE[field.tops_unit] * multiple
 
