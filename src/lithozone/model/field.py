@@ -58,8 +58,15 @@ def facies_table(rows: Any = None) -> pd.DataFrame:
 
 
 def _completed(rows: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
-    table = pd.DataFrame(rows).reindex(columns=list(columns)).reset_index(drop=True)
-    return table.astype({name: type(default) for name, default in columns.items()}).fillna(dict(columns))
+    table = pd.DataFrame(rows).reset_index(drop=True)
+
+    def completed(name: str, default: Any) -> pd.Series:
+        if name not in table:
+            return pd.Series(default, table.index, dtype=type(default))
+        column = table[name].astype(type(default))
+        return column.fillna(default) if column.hasnans else column
+
+    return pd.DataFrame({name: completed(name, default) for name, default in columns.items()})
 
 
 def _checked(rows: Any, part: str, columns: Mapping[str, Any], needed: list[str], wells: Mapping[str, Well]) -> Any:

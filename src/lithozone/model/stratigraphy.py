@@ -28,7 +28,7 @@ class Stratigraphy:
 
         Tops named in ``stated`` keep that order among themselves, whatever the picks say.
         """
-        placed = picks.dropna(subset="md")
+        placed = picks[["well", "top", "md"]].dropna(subset="md")
         if placed.empty:
             return cls(())
         names = list(placed["top"].unique())
@@ -112,7 +112,9 @@ def _guesses(depths: pd.DataFrame, stated: Sequence[str]) -> list[Finding]:
 
 
 def _repeats(placed: pd.DataFrame) -> list[Finding]:
-    distinct = placed.drop_duplicates(["well", "top", "md"])
+    if not placed.duplicated(["well", "top"]).any():
+        return []
+    distinct = placed.drop_duplicates()
     repeated = distinct[distinct.duplicated(["well", "top"])].drop_duplicates(["well", "top"])
     message = "{} is picked more than once, as across a fault; all are kept and the shallowest is learned from"
     return [Finding("repeated top", message.format(row.top), "note", row.well) for row in repeated.itertuples()]

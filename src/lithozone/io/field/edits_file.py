@@ -9,7 +9,6 @@ from typing import Literal
 
 import numpy as np
 
-from lithozone.io.export.atomic import replacing
 from lithozone.model import InputError
 
 #: The name of the file, in a field's folder, that holds the edits made in the workbench.
@@ -92,6 +91,8 @@ def write_edits(folder: Path, edits: Iterable[Edit]) -> None:
 
     The file is format 1 unless it holds an action that format 1 lacks, so that older releases open it where they can.
     """
+    from lithozone.io.export.atomic import replacing  # here, so that only reading a field starts sooner
+
     listed = list(edits)
     version = 1 if all(edit.action in _FORMAT_1_ACTIONS for edit in listed) else FORMAT_VERSION
     lines = ",\n".join(f"  {json.dumps(asdict(edit), ensure_ascii=False)}" for edit in listed)
